@@ -1,0 +1,155 @@
+// Package config reads kfgke.yaml. The types below are the source of its JSON Schema.
+package config
+
+//go:generate go run ./derive
+
+import "github.com/kfgke/kfgke/internal/manifest"
+
+// What identifies a config.
+const (
+	FileName   = "kfgke.yaml"
+	APIVersion = "kfgke.dev/v1"
+	Kind       = "KubeflowCluster"
+)
+
+// The values of Pool.Provisioning.
+const (
+	OnDemand    = "on-demand"
+	Spot        = "spot"
+	Preemptible = "preemptible"
+)
+
+// Config is a checked kfgke.yaml with its defaults filled in.
+type Config struct {
+	APIVersion string   `json:"apiVersion" jsonschema:"Always kfgke.dev/v1."`
+	Kind       string   `json:"kind" jsonschema:"Always KubeflowCluster."`
+	Metadata   Metadata `json:"metadata"`
+	Spec       Spec     `json:"spec"`
+	// Source finds the line of any key.
+	Source *manifest.Object `json:"-"`
+}
+
+// Metadata names the cluster.
+type Metadata struct {
+	Name string `json:"name" jsonschema:"The cluster's name, and the start of every object's name. 3 to 24 characters."`
+}
+
+// Spec is the cluster that the user wants.
+type Spec struct {
+	Project            string            `json:"project" jsonschema:"The Google Cloud project ID."`
+	Location           string            `json:"location" jsonschema:"A zone or a region. Cannot be changed later."`
+	Channel            string            `json:"channel,omitempty" jsonschema:"RAPID, REGULAR (default), STABLE or EXTENDED."`
+	Version            string            `json:"version,omitempty" jsonschema:"The control plane's minimum version, such as 1.36. Default: the channel's."`
+	KubeflowVersion    string            `json:"kubeflowVersion,omitempty" jsonschema:"The Kubeflow release to check the Kubernetes version against."`
+	Labels             map[string]string `json:"labels,omitempty" jsonschema:"Cloud labels of the cluster."`
+	Inventory          string            `json:"inventory,omitempty" jsonschema:"Whose objects these are. Keep it after a rename; change it in a copy. Default: the name."`
+	Management         Management        `json:"management,omitzero" jsonschema:"Where Config Connector runs."`
+	NodeServiceAccount string            `json:"nodeServiceAccount,omitempty" jsonschema:"The e-mail address of an existing account for the nodes. Default: kfgke creates NAME-vm."`
+	BootstrapAccount   string            `json:"bootstrapAccount,omitempty" jsonschema:"The account of the temporary default pool: node (default), or default for Config Connector before 1.152."`
+	Network            *Network          `json:"network,omitempty" jsonschema:"An existing VPC network. Cannot be changed later."`
+	NodePools          []Pool            `json:"nodePools,omitempty" jsonschema:"One must be on-demand, untainted and without GPUs. Default: one such pool, named system."`
+	AutoProvisioning   *AutoProvisioning `json:"autoProvisioning,omitempty" jsonschema:"Lets GKE add pools. The limits count every node of the cluster."`
+	IngressAddress     bool              `json:"ingressAddress,omitempty" jsonschema:"Reserves the global address NAME-ip."`
+	Pipelines          Pipelines         `json:"pipelines,omitzero" jsonschema:"Storage for Kubeflow Pipelines."`
+	Roles              Roles             `json:"roles,omitzero" jsonschema:"Extra roles on the project."`
+}
+
+// Management locates the management cluster.
+type Management struct {
+	Context   string `json:"context,omitempty" jsonschema:"A kubeconfig context. Default: the current one."`
+	Cluster   string `json:"cluster,omitempty" jsonschema:"PROJECT/LOCATION/NAME of a GKE cluster to reach with Google credentials, in place of a context."`
+	Namespace string `json:"namespace,omitempty" jsonschema:"The namespace of the objects. Default: the project."`
+}
+
+// Network is an existing network and subnetwork.
+type Network struct {
+	Name         string `json:"name" jsonschema:"The network's name or path."`
+	Subnetwork   string `json:"subnetwork" jsonschema:"The subnetwork's name or path."`
+	Project      string `json:"project,omitempty" jsonschema:"The host project of a shared VPC. Default: the cluster's."`
+	PodRange     string `json:"podRange,omitempty" jsonschema:"The secondary range for pods. Default: GKE makes one."`
+	ServiceRange string `json:"serviceRange,omitempty" jsonschema:"The secondary range for Services. Default: GKE's own."`
+}
+
+// Pool is one node pool.
+type Pool struct {
+	Name         string            `json:"name" jsonschema:"The pool's name in GKE. Rename a pool to replace it."`
+	MachineType  string            `json:"machineType,omitempty" jsonschema:"Default: e2-standard-8, or what fits the GPU. Cannot be changed later."`
+	Provisioning string            `json:"provisioning,omitempty" jsonschema:"on-demand (default), spot or preemptible. Cannot be changed later."`
+	InitialNodes *int              `json:"initialNodes,omitempty" jsonschema:"Nodes per zone at creation. Default: 1, or 0 for spot, preemptible and GPU pools. Cannot be changed later."`
+	MinNodes     *int              `json:"minNodes,omitempty" jsonschema:"The fewest nodes of the whole pool. Default: 1, or 0 for spot, preemptible and GPU pools."`
+	MaxNodes     *int              `json:"maxNodes,omitempty" jsonschema:"The most nodes of the whole pool. Default: 4, or more if the pool starts larger."`
+	Zones        []string          `json:"zones,omitempty" jsonschema:"Default: the cluster's zones; for a GPU pool, zones of the region that have the GPU."`
+	GPU          *GPU              `json:"gpu,omitempty" jsonschema:"Cannot be changed later."`
+	Disk         Disk              `json:"disk,omitzero" jsonschema:"The boot disk. Cannot be changed later."`
+	LocalSSDs    int               `json:"localSSDs,omitempty" jsonschema:"Local SSDs per node, used as ephemeral storage. Cannot be changed later."`
+	Reservation  string            `json:"reservation,omitempty" jsonschema:"any, none, or the name of a reservation. Cannot be changed later."`
+	Labels       map[string]string `json:"labels,omitempty" jsonschema:"Kubernetes labels of the nodes."`
+	Taints       []Taint           `json:"taints,omitempty" jsonschema:"A GPU pool always has nvidia.com/gpu=present:NoSchedule too."`
+}
+
+// GPU is the accelerator of each node of a pool.
+type GPU struct {
+	Type          string   `json:"type" jsonschema:"Such as nvidia-l4."`
+	Count         *int     `json:"count,omitempty" jsonschema:"GPUs per node. Default: what the machine type has, else the fewest possible."`
+	Driver        string   `json:"driver,omitempty" jsonschema:"default, latest or none."`
+	Sharing       *Sharing `json:"sharing,omitempty" jsonschema:"Lets several containers use one GPU."`
+	PartitionSize string   `json:"partitionSize,omitempty" jsonschema:"A MIG profile, such as 1g.5gb."`
+}
+
+// Sharing lets containers share a GPU.
+type Sharing struct {
+	Strategy   string `json:"strategy,omitempty" jsonschema:"time-sharing (default) or mps."`
+	MaxClients int    `json:"maxClients" jsonschema:"Containers per GPU."`
+}
+
+// Disk is a boot disk.
+type Disk struct {
+	Type   string `json:"type,omitempty" jsonschema:"Default: pd-balanced, or hyperdisk-balanced where the machine needs it."`
+	SizeGB *int   `json:"sizeGb,omitempty" jsonschema:"Default: 100."`
+}
+
+// Taint keeps pods off a pool.
+type Taint struct {
+	Key    string `json:"key"`
+	Value  string `json:"value,omitempty"`
+	Effect string `json:"effect,omitempty" jsonschema:"NoSchedule (default), PreferNoSchedule or NoExecute; GKE's spelling works too."`
+}
+
+// AutoProvisioning holds the limits of node auto-provisioning.
+type AutoProvisioning struct {
+	MaxCPUs     int        `json:"maxCpus" jsonschema:"The most vCPUs."`
+	MaxMemoryGB int        `json:"maxMemoryGb" jsonschema:"The most memory."`
+	GPUs        []GPULimit `json:"gpus,omitempty"`
+}
+
+// GPULimit caps one accelerator.
+type GPULimit struct {
+	Type string `json:"type" jsonschema:"Such as nvidia-l4."`
+	Max  int    `json:"max" jsonschema:"The most GPUs of this type."`
+}
+
+// Pipelines is the storage of Kubeflow Pipelines.
+type Pipelines struct {
+	Bucket   *Bucket   `json:"bucket,omitempty" jsonschema:"A bucket for artifacts; {} takes the defaults."`
+	Database *Database `json:"database,omitempty" jsonschema:"A Cloud SQL instance for metadata; {} takes the defaults."`
+}
+
+// Bucket holds artifacts.
+type Bucket struct {
+	Name     string `json:"name,omitempty" jsonschema:"Default: PROJECT-NAME-kfp."`
+	Location string `json:"location,omitempty" jsonschema:"Default: the cluster's region."`
+}
+
+// Database holds metadata.
+type Database struct {
+	Name           string `json:"name,omitempty" jsonschema:"Default: NAME-kfp."`
+	Tier           string `json:"tier,omitempty" jsonschema:"Default: db-custom-1-3840."`
+	PasswordSecret string `json:"passwordSecret,omitempty" jsonschema:"A Secret in the management namespace whose key password holds root's password. Default: NAME-kfp-db."`
+}
+
+// Roles are granted on the project, beyond what each account needs to work.
+type Roles struct {
+	Admin []string `json:"admin,omitempty" jsonschema:"For NAME-admin."`
+	User  []string `json:"user,omitempty" jsonschema:"For NAME-user, which pipelines run as."`
+	Node  []string `json:"node,omitempty" jsonschema:"For the nodes' account."`
+}

@@ -1,0 +1,161 @@
+// Package finding holds the one type through which every stage reports.
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity says how sure a finding is.
+type Severity string
+
+const (
+	// Error will fail, hang or be ignored for certain. It blocks apply.
+	Error Severity = "error"
+	// Warning is likely harmful, or rests on a fact that may have aged.
+	Warning Severity = "warning"
+	// Info needs no action.
+	Info Severity = "info"
+)
+
+// Pos is the line that the user edits, never a line of rendered output.
+type Pos struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Finding is one fault: where it is, what it is, and what ends it.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Pos
+	Object  string `json:"object"`
+	Field   string `json:"field"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Detail holds lines of evidence: a log tail, a diff, a chain of blocked objects.
+	Detail []string `json:"detail,omitempty"`
+	// Edit is set where the fault has one right answer.
+	Edit *Edit `json:"-"`
+}
+
+// Edit replaces one token on the finding's line, or removes that line.
+type Edit struct {
+	Line, Column int
+	Old, New     string
+	RemoveLine   bool
+}
+
+// New starts a finding; At and WithFix complete it.
+func New(severity Severity, rule, format string, args ...any) Finding {
+	return Finding{Rule: rule, Severity: severity, Message: fmt.Sprintf(format, args...)}
+}
+
+// Errorf starts an error.
+func Errorf(rule, format string, args ...any) Finding { return New(Error, rule, format, args...) }
+
+// Warnf starts a warning.
+func Warnf(rule, format string, args ...any) Finding { return New(Warning, rule, format, args...) }
+
+// Infof starts a note.
+func Infof(rule, format string, args ...any) Finding { return New(Info, rule, format, args...) }
+
+// At places the finding.
+func (f Finding) At(pos Pos) Finding { f.Pos = pos; return f }
+
+// WithSeverity changes the severity.
+func (f Finding) WithSeverity(severity Severity) Finding { f.Severity = severity; return f }
+
+// WithFix sets the imperative that ends the fault.
+func (f Finding) WithFix(format string, args ...any) Finding {
+	f.Fix = fmt.Sprintf(format, args...)
+	return f
+}
+
+// WithEdit lets check --fix mend the fault. A nil edit leaves it to the user.
+func (f Finding) WithEdit(edit *Edit) Finding { f.Edit = edit; return f }
+
+// WithDetail appends lines of evidence.
+func (f Finding) WithDetail(lines ...string) Finding {
+	f.Detail = slices.Concat(f.Detail, lines)
+	return f
+}
+
+// Error lets a finding travel as an error without losing its place and fix.
+func (f Finding) Error() string { return f.Message }
+
+// Skipped names a check that did not run.
+type Skipped struct {
+	Check  string `json:"check"`
+	Reason string `json:"reason"`
+}
+
+// Log collects what a stage found and what it could not look at.
+type Log struct {
+	Findings []Finding
+	Skipped  []Skipped
+}
+
+// Add records findings.
+func (l *Log) Add(found ...Finding) { l.Findings = append(l.Findings, found...) }
+
+// Skip records, once, that a check did not run.
+func (l *Log) Skip(check, format string, args ...any) {
+	if s := (Skipped{check, fmt.Sprintf(format, args...)}); !slices.Contains(l.Skipped, s) {
+		l.Skipped = append(l.Skipped, s)
+	}
+}
+
+// Merge takes over another stage's log.
+func (l *Log) Merge(other Log) {
+	l.Add(other.Findings...)
+	for _, s := range other.Skipped {
+		l.Skip(s.Check, "%s", s.Reason)
+	}
+}
+
+// Count returns the number of findings of one severity.
+func (l *Log) Count(severity Severity) int {
+	n := 0
+	for _, f := range l.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Failed reports whether there is an error.
+func (l *Log) Failed() bool { return l.Count(Error) > 0 }
+
+// Sort orders findings by file and line.
+func (l *Log) Sort() {
+	slices.SortStableFunc(l.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+// Few joins at most limit items and counts the rest, so that messages stay bounded.
+func Few(items []string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
+}
+
+// Plural writes a count with its noun.
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

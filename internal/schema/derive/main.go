@@ -1,0 +1,84 @@
+// Command derive writes the embedded schemas from the CRDs of the pinned Config Connector module.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kfgke/kfgke/internal/schema"
+)
+
+// The kinds that stand around a GKE cluster. The others are only listed in the index.
+var embedded = regexp.MustCompile(`^(container|iam|storage|sql|kms|pubsub|dns|serviceusage|resourcemanager|gkehub|` +
+	`secretmanager|artifactregistry|servicenetworking|filestore|sourcerepo)\.cnrm.*|` +
+	`^compute\.cnrm.*_Compute(Address|Network|NetworkPeering|Subnetwork|Firewall|Route|Router|RouterNAT|RouterInterface|RouterPeer|Disk|` +
+	`NodeGroup|NodeTemplate|ResourcePolicy|Reservation|SharedVPCHostProject|SharedVPCServiceProject|ManagedSSLCertificate|SSLPolicy|SecurityPolicy)$`)
+
+func main() {
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	listed, err := exec.Command("go", "mod", "download", "-json", "github.com/GoogleCloudPlatform/k8s-config-connector").Output()
+	if err != nil {
+		return fmt.Errorf("find the module: %w", err)
+	}
+	var module struct{ Dir, Version string }
+	if err := json.Unmarshal(listed, &module); err != nil {
+		return err
+	}
+	files, err := filepath.Glob(filepath.Join(module.Dir, "config", "crds", "resources", "*.yaml"))
+	if err != nil {
+		return err
+	}
+	index := schema.Index{Release: strings.TrimPrefix(module.Version, "v"), APIVersions: map[string]string{}}
+	for _, file := range files {
+		if err := derive(file, index); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return write("index", index)
+}
+
+func derive(file string, index schema.Index) error {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	var crd schema.CRD
+	if err := yaml.Unmarshal(content, &crd); err != nil {
+		return err
+	}
+	kind := crd.Kind()
+	if len(kind) == 0 {
+		return nil
+	}
+	index.APIVersions[crd.Spec.Names.Kind] = crd.Spec.Group + "/" + slices.Max(kind.Versions())
+	name := crd.Spec.Group + "_" + crd.Spec.Names.Kind
+	if !embedded.MatchString(name) {
+		return nil
+	}
+	for _, root := range kind {
+		delete(root.Properties, "status")
+	}
+	return write(name, kind)
+}
+
+func write(name string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join("data", name+".json"), append(content, '\n'), 0o644)
+}
