@@ -51,6 +51,7 @@ type Set struct {
 	Objects []*manifest.Object
 	byName  map[nameKey]*manifest.Object
 	byKind  map[string][]*manifest.Object
+	pools   []Pool
 }
 
 // References name a kind but no group.

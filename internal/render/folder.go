@@ -133,8 +133,8 @@ func looksLikeManifest(root *yaml.Node) bool {
 
 // reportUnlisted names the manifests that stand beside a kustomization and that none lists.
 func (t *tree) reportUnlisted() {
-	if t.Incomplete {
-		return
+	if t.objects > manifest.MaxObjects || slices.Contains(slices.Collect(maps.Values(t.kustomizations)), nil) {
+		return // a walk that was cut short proves nothing
 	}
 	if t.base != nil && t.kustomizations[t.baseDir] == nil {
 		t.Add(finding.Errorf("unlisted-file", "the kustomization does not list base, so nothing of kfgke.yaml is applied").

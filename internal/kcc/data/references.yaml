@@ -1,0 +1,26 @@
+# What each reference points at, and the form of its "external". "on" is the start of the
+# referring kinds. A reference that is missing here still orders apply if its target is in the source.
+- {key: clusterRef, on: [ContainerNodePool], kind: ContainerCluster, form: '^[a-z][-a-z0-9]*$|^(.*/)?projects/[^/]+/(locations|zones)/[^/]+/clusters/[^/]+$', example: CLUSTER}
+- {key: serviceAccountRef, on: [Container, IAM], kind: IAMServiceAccount, form: '^default$|^[^/@:\s]+@[^/@\s]+\.gserviceaccount\.com$', example: ID@PROJECT.iam.gserviceaccount.com}
+- {key: networkRef, on: [Container, Compute], kind: ComputeNetwork, form: '^[a-z][-a-z0-9]*$|(^|/)global/networks/[^/]+$', example: projects/PROJECT/global/networks/NETWORK}
+- {key: subnetworkRef, on: [Container, Compute], kind: ComputeSubnetwork, form: &subnet '^[a-z][-a-z0-9]*$|(^|/)regions/[^/]+/subnetworks/[^/]+$', example: projects/PROJECT/regions/REGION/subnetworks/SUBNETWORK}
+- {key: privateEndpointSubnetworkRef, on: [Container], kind: ComputeSubnetwork, form: *subnet, example: projects/PROJECT/regions/REGION/subnetworks/SUBNETWORK}
+- {key: bootDiskKMSCryptoKeyRef, on: [Container], kind: KMSCryptoKey, form: &key '^projects/[^/]+/locations/[^/]+/keyRings/[^/]+/cryptoKeys/[^/]+$', example: projects/PROJECT/locations/LOCATION/keyRings/RING/cryptoKeys/KEY}
+- {key: bootDiskKMSKeyRef, on: [Container], kind: KMSCryptoKey, form: *key, example: projects/PROJECT/locations/LOCATION/keyRings/RING/cryptoKeys/KEY}
+- {key: nodeGroupRef, on: [Container], kind: ComputeNodeGroup}
+- {key: topicRef, on: [Container, PubSub], kind: PubSubTopic, form: '^projects/[^/]+/topics/[^/]+$', example: projects/PROJECT/topics/TOPIC}
+- {key: policyNameRef, on: [Container], kind: ComputeResourcePolicy}
+- {key: secretRef, on: [Container], kind: SecretManagerSecretVersion, form: '^projects/[^/]+/(locations/[^/]+/)?secrets/[^/]+/versions/[^/]+$', example: projects/PROJECT/secrets/SECRET/versions/VERSION}
+- {key: routerRef, on: [Compute], kind: ComputeRouter}
+- {key: nodeTemplateRef, on: [Compute], kind: ComputeNodeTemplate}
+- {key: instanceRef, on: [SQL], kind: SQLInstance}
+- {key: sqlInstanceRef, on: [IAM, SQL], kind: SQLInstance}
+- {key: privateNetworkRef, on: [SQL], kind: ComputeNetwork}
+- {key: keyRingRef, on: [KMS], kind: KMSKeyRing}
+- {key: kmsKeyRef, on: [Storage, PubSub], kind: KMSCryptoKey}
+- {key: bucketRef, on: [Storage], kind: StorageBucket}
+- {key: managedZoneRef, on: [DNS], kind: DNSManagedZone}
+- {key: logSinkRef, on: [IAM], kind: LoggingLogSink}
+- {key: serviceIdentityRef, on: [IAM], kind: ServiceIdentity}
+- {key: projectRef, on: [""], kind: Project}
+- {key: secretKeyRef, on: [""], kind: Secret}
