@@ -76,7 +76,9 @@ func (t *tree) applySetters(f *file) {
 }
 
 func kustomizationType(path manifest.Path) string {
-	if slices.Contains(path, "replicas") || slices.ContainsFunc(path, func(step string) bool { return strings.HasPrefix(step, "include") || strings.HasSuffix(strings.ToLower(step), "options") }) {
+	if slices.Contains(path, "replicas") || slices.ContainsFunc(path, func(step string) bool {
+		return strings.HasPrefix(step, "include") || strings.HasSuffix(strings.ToLower(step), "options")
+	}) {
 		return ""
 	}
 	return "string"

@@ -1,0 +1,145 @@
+// Package kube is a small, bounded client for any kind on a Kubernetes API server.
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sethvargo/go-retry"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kfgke/kfgke/internal/finding"
+)
+
+const (
+	// FieldManager owns the fields that kfgke applies.
+	FieldManager = "kfgke"
+	// Parallel bounds the requests in flight for one job.
+	Parallel = 16
+
+	requestTimeout = 30 * time.Second
+	// A server that has answered gets time to restart. One that never has is reported at once.
+	firstContact = 8 * time.Second
+	patience     = time.Minute
+)
+
+// Client talks to one cluster.
+type Client struct {
+	// Name is the kubeconfig context, or whatever else the user calls the cluster.
+	Name string
+	// Namespace is where objects without one go.
+	Namespace string
+
+	rest      *rest.RESTClient
+	reached   atomic.Bool
+	discovery sync.Map
+}
+
+// FromKubeconfig picks a cluster as kubectl does. The error is a finding.
+func FromKubeconfig(path, contextName string) (*Client, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = path, nil
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: contextName})
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		err = errors.New("there is no kubeconfig, or it has no current context")
+	}
+	if err != nil {
+		return nil, finding.Errorf("kubeconfig", "cannot choose a cluster: %v", err).
+			WithFix("pass --kubeconfig and --context, or set management.context in kfgke.yaml; kubectl config get-contexts lists them")
+	}
+	if raw, err := loader.RawConfig(); err == nil && contextName == "" {
+		contextName = raw.CurrentContext
+	}
+	namespace, _, _ := loader.Namespace()
+	return New(config, contextName, namespace)
+}
+
+// New wraps a connection.
+func New(config *rest.Config, name, namespace string) (*Client, error) {
+	config = dynamic.ConfigFor(config)
+	config.QPS, config.UserAgent, config.WarningHandler = -1, FieldManager, rest.NoWarnings{} // Parallel bounds the load
+	config.ContentType, config.AcceptContentTypes = "application/json", "application/json"
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, finding.Errorf("kubeconfig", "cannot use the context %q: %v", name, err).WithFix("mend its entry in the kubeconfig")
+	}
+	return &Client{Name: name, Namespace: namespace, rest: client}, nil
+}
+
+// Unavailable reports whether an error is the server's or the network's, not the request's.
+func Unavailable(err error) bool {
+	var status apierrors.APIStatus
+	if errors.As(err, &status) {
+		code := status.Status().Code
+		return code == http.StatusTooManyRequests || code == http.StatusUnauthorized || code > http.StatusInternalServerError || apierrors.IsServerTimeout(err)
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
+// send makes one request, and repeats it while the server is unavailable. A 401 is repeated
+// too, since client-go renews an expired token only after seeing one.
+func (c *Client) send(ctx context.Context, build func() *rest.Request) ([]byte, error) {
+	backoff := retry.WithMaxDuration(patience, retry.WithCappedDuration(2*time.Second, retry.NewExponential(100*time.Millisecond)))
+	timeout := requestTimeout
+	if !c.reached.Load() {
+		backoff, timeout = retry.WithMaxDuration(firstContact/2, retry.WithMaxRetries(3, backoff)), firstContact
+	}
+	return retry.DoValue(ctx, backoff, func(ctx context.Context) ([]byte, error) {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		result := build().MaxRetries(0).Do(ctx)
+		err := result.Error()
+		if !Unavailable(err) || apierrors.IsTooManyRequests(err) {
+			c.reached.Store(true)
+		}
+		if Unavailable(err) {
+			return nil, retry.RetryableError(pause(ctx, err))
+		}
+		body, _ := result.Raw()
+		return body, err
+	})
+}
+
+// pause honours a server's Retry-After, within reason.
+func pause(ctx context.Context, err error) error {
+	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
+		select {
+		case <-time.After(time.Duration(min(seconds, 5)) * time.Second):
+		case <-ctx.Done():
+		}
+	}
+	return err
+}
+
+// Version asks the server for its version, which also proves that it can be reached.
+func (c *Client) Version(ctx context.Context) (string, error) {
+	version, err := decode[struct{ GitVersion string }](c.send(ctx, func() *rest.Request { return c.rest.Get().AbsPath("/version") }))
+	return version.GitVersion, err
+}
+
+// Explain turns a failed request into a finding.
+func (c *Client) Explain(doing string, err error) finding.Finding {
+	if found, ok := errors.AsType[finding.Finding](err); ok {
+		return found
+	}
+	cause := fmt.Sprintf("cannot %s on %q: %v", doing, c.Name, err)
+	switch {
+	case apierrors.IsUnauthorized(err):
+		return finding.Errorf("cluster-unavailable", "%s", cause).WithFix("log in again; the cluster does not accept these credentials")
+	case apierrors.IsForbidden(err):
+		return finding.Errorf("permission-denied", "%s", cause).WithFix("run kfgke doctor, which prints the Role that is needed")
+	}
+	return finding.Errorf("cluster-unavailable", "%s", cause).WithFix("check the context and the network, for example with kubectl --context %s version", c.Name)
+}

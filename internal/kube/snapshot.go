@@ -1,0 +1,88 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/fields"
+
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// Ref is enough to fetch an object.
+type Ref struct {
+	manifest.ID
+	APIVersion string
+}
+
+// RefOf returns the reference to a manifest's live object.
+func RefOf(o *manifest.Object) Ref { return Ref{o.ID, o.APIVersion} }
+
+// Type is the type to ask for.
+func (r Ref) Type() Type { return Type{r.APIVersion, r.Kind} }
+
+// Snapshot holds live objects. One that does not exist is absent.
+type Snapshot map[manifest.ID]*Object
+
+// Each runs a job for every item, a bounded number at a time, and returns the first error.
+func Each[T any](ctx context.Context, items []T, job func(context.Context, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Parallel)
+	for _, item := range items {
+		group.Go(func() error { return job(ctx, item) })
+	}
+	return group.Wait()
+}
+
+// Queries groups references into one query per type and namespace. A lone object is selected by name.
+func Queries(refs []Ref) map[Query][]Ref {
+	groups := map[Query][]Ref{}
+	for _, ref := range refs {
+		query := Query{Type: ref.Type(), Namespace: ref.Namespace}
+		groups[query] = append(groups[query], ref)
+	}
+	queries := map[Query][]Ref{}
+	for query, members := range groups {
+		if len(members) == 1 {
+			query.Fields = "metadata.name=" + fields.EscapeValue(members[0].Name)
+		}
+		queries[query] = members
+	}
+	return queries
+}
+
+// Fetch reads the live objects, with one request per type and namespace.
+func (c *Client) Fetch(ctx context.Context, refs []Ref) (Snapshot, error) {
+	queries := Queries(refs)
+	snapshot := Snapshot{}
+	var lock sync.Mutex
+	err := Each(ctx, slices.Collect(maps.Keys(queries)), func(ctx context.Context, query Query) error {
+		objects, err := c.List(ctx, query)
+		if errors.Is(err, ErrNotServed) {
+			return nil
+		}
+		byID := Index(objects)
+		lock.Lock()
+		defer lock.Unlock()
+		for _, ref := range queries[query] {
+			if object := byID[ref.ID]; object != nil {
+				snapshot[ref.ID] = object
+			}
+		}
+		return err
+	})
+	return snapshot, err
+}
+
+// Index finds objects by ID.
+func Index(objects []*Object) Snapshot {
+	index := make(Snapshot, len(objects))
+	for _, object := range objects {
+		index[object.ID()] = object
+	}
+	return index
+}
