@@ -1,0 +1,146 @@
+// Package check renders a path and finds what would fail or be ignored, before anything is applied.
+package check
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/kfgke/kfgke/internal/capacity"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/gcp"
+	"github.com/kfgke/kfgke/internal/gke"
+	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/rules"
+)
+
+// Options say what is at hand beside the source. Each is optional.
+type Options struct {
+	// Ignore names the rules to silence.
+	Ignore       []string
+	ServerConfig *gke.ServerConfig
+	Google       *gcp.Client
+	// NoGoogle says why Google is nil.
+	NoGoogle string
+	Cluster  *Cluster
+	Now      time.Time
+}
+
+// Run judges a rendered source. The log holds the render's own findings too.
+func Run(ctx context.Context, source *render.Result, options Options) finding.Log {
+	var log finding.Log
+	log.Merge(source.Log)
+	if len(source.Objects) == 0 && !source.Incomplete {
+		log.Add(Empty(source))
+	}
+	set := kcc.NewSet(source.Objects)
+	for _, o := range source.Objects {
+		log.Merge(validate(o, options.Cluster))
+	}
+	input := rules.Input{
+		Set: set, Config: source.Config, Incomplete: source.Incomplete, Unfilled: source.Unfilled, Now: options.Now,
+		ServerConfig: serverConfigs(ctx, set, options, &log),
+	}
+	if options.Cluster != nil {
+		input.Exists = options.Cluster.exists(ctx)
+	}
+	log.Merge(rules.Run(input))
+	if options.Cluster != nil {
+		log.Findings = options.Cluster.forgiveExisting(set, log.Findings)
+	}
+	checkCapacity(ctx, set, options, &log)
+	log.Findings = withoutEchoes(log.Findings)
+	log = Silence(log, source, options.Ignore)
+	log.Sort()
+	return log
+}
+
+// Empty is the finding for a source that holds no object.
+func Empty(source *render.Result) finding.Finding {
+	file := source.Dir
+	for name := range source.Sources {
+		if source.Partial() {
+			file = name
+		}
+	}
+	return finding.Errorf("empty-source", "there is no object here").At(finding.Pos{File: file}).
+		WithFix("name a folder or file that holds manifests, or start one with `kfgke init`; to remove a cluster, use `kfgke delete`")
+}
+
+// serverConfigs asks GKE once for each project and location.
+func serverConfigs(ctx context.Context, set *kcc.Set, options Options, log *finding.Log) func(*manifest.Object) *gke.ServerConfig {
+	if options.ServerConfig != nil || options.Google == nil {
+		return func(*manifest.Object) *gke.ServerConfig { return options.ServerConfig }
+	}
+	asked := map[gcp.ClusterName]func() *gke.ServerConfig{}
+	return func(o *manifest.Object) *gke.ServerConfig {
+		place := gcp.ClusterName{Project: set.Project(o), Location: o.At("spec.location").Text()}
+		if asked[place] == nil {
+			asked[place] = sync.OnceValue(func() *gke.ServerConfig {
+				config, err := options.Google.ServerConfig(ctx, place.Project, place.Location)
+				if err != nil {
+					log.Skip("versions", "GKE's server config for %s could not be read: %v", place.Location, err)
+					return nil
+				}
+				return config
+			})
+		}
+		return asked[place]()
+	}
+}
+
+// guesses are the rules that read a dated table where Compute Engine can be asked.
+var guesses = map[string]bool{"gpu-zone": true, "gpu-type": true, "machine-type": true}
+
+func checkCapacity(ctx context.Context, set *kcc.Set, options Options, log *finding.Log) {
+	if len(set.Pools()) == 0 {
+		return
+	}
+	if options.Google == nil {
+		log.Skip("quota", "%s", options.NoGoogle)
+		log.Skip("availability", "%s", options.NoGoogle)
+		return
+	}
+	result := capacity.Check(ctx, options.Google, set)
+	kept := log.Findings[:0]
+	for _, found := range log.Findings {
+		if !guesses[found.Rule] || found.Severity == finding.Error || !result.Confirmed[found.Object] {
+			kept = append(kept, found)
+		}
+	}
+	log.Findings = kept
+	log.Merge(result.Log)
+}
+
+// withoutEchoes keeps one finding for each fault: a line that reaches several objects is named
+// once, and a placeholder is not also called a bad name.
+func withoutEchoes(findings []finding.Finding) []finding.Finding {
+	type place struct{ object, field string }
+	type fault struct {
+		finding.Pos
+		rule, message string
+	}
+	unusable := map[place]string{}
+	for _, found := range findings {
+		at := place{found.Object, found.Field}
+		if found.Severity == finding.Error && found.Field != "" && (found.Rule == "placeholder" || found.Rule == "wrong-type" && unusable[at] == "") {
+			unusable[at] = found.Rule
+		}
+	}
+	seen := map[fault]bool{}
+	var kept []finding.Finding
+	for _, found := range findings {
+		cause := unusable[place{found.Object, found.Field}]
+		// An e-mail under name stays wrong once its placeholder is filled.
+		if cause != "" && cause != found.Rule && found.Rule != "ref-name-is-email" {
+			continue
+		}
+		if key := (fault{found.Pos, found.Rule, found.Message}); !seen[key] {
+			seen[key] = true
+			kept = append(kept, found)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,156 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/schema"
+)
+
+// Cluster is what the management cluster adds to a check: its CRDs and what exists there.
+type Cluster struct {
+	client  *kube.Client
+	schemas map[kube.Type]schema.Kind
+	// Live holds the source's objects as they are in the cluster.
+	Live kube.Snapshot
+}
+
+// Place gives each object the namespace that it would have in the cluster, as kubectl does.
+func Place(ctx context.Context, client *kube.Client, objects []*manifest.Object, namespace string) error {
+	set := kcc.NewSet(objects)
+	var lock sync.Mutex
+	namespaced := map[kube.Type]bool{}
+	err := kube.Each(ctx, typesOf(objects), func(ctx context.Context, t kube.Type) error {
+		resource, err := client.Resource(ctx, t)
+		if errors.Is(err, kube.ErrNotServed) {
+			return nil
+		}
+		lock.Lock()
+		defer lock.Unlock()
+		namespaced[t] = resource.Namespaced
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, o := range objects {
+		inNamespace, served := namespaced[kube.TypeOf(o)]
+		if !served {
+			definition := set.DefinitionOf(o)
+			inNamespace = definition == nil || definition.At("spec.scope").Text() != "Cluster"
+		}
+		switch {
+		case !inNamespace && o.Namespace != "":
+			o.SetNamespace("")
+		case inNamespace && o.Namespace == "":
+			o.SetNamespace(namespace)
+		}
+	}
+	return nil
+}
+
+func typesOf(objects []*manifest.Object) []kube.Type {
+	types := map[kube.Type]bool{}
+	for _, o := range objects {
+		if o.APIVersion != "" {
+			types[kube.TypeOf(o)] = true
+		}
+	}
+	return slices.Collect(maps.Keys(types))
+}
+
+// Survey reads the CRDs and the live objects of a placed source.
+func Survey(ctx context.Context, client *kube.Client, objects []*manifest.Object) (*Cluster, error) {
+	cluster := &Cluster{client: client, schemas: map[kube.Type]schema.Kind{}}
+	var reading sync.WaitGroup
+	reading.Go(func() { cluster.readSchemas(ctx, objects) })
+	var refs []kube.Ref
+	for _, o := range objects {
+		if o.APIVersion != "" {
+			refs = append(refs, kube.RefOf(o))
+		}
+	}
+	live, err := client.Fetch(ctx, refs)
+	reading.Wait()
+	cluster.Live = live
+	return cluster, err
+}
+
+// readSchemas leaves out a CRD that cannot be read: the embedded schema and the dry run stand in.
+func (c *Cluster) readSchemas(ctx context.Context, objects []*manifest.Object) {
+	var lock sync.Mutex
+	_ = kube.Each(ctx, typesOf(objects), func(ctx context.Context, t kube.Type) error {
+		if !kcc.Manages(manifest.NewID(t.APIVersion, t.Kind, "", "")) {
+			return nil
+		}
+		var crd schema.CRD
+		if found, err := c.client.Definition(ctx, t, &crd); found && err == nil {
+			lock.Lock()
+			defer lock.Unlock()
+			c.schemas[t] = crd.Kind()
+		}
+		return nil
+	})
+}
+
+func (c *Cluster) exists(ctx context.Context) func(manifest.ID) (bool, bool) {
+	type answer struct{ exists, known bool }
+	answers := map[manifest.ID]answer{}
+	return func(id manifest.ID) (bool, bool) {
+		apiVersion := schema.APIVersionOf(id.Kind)
+		if _, asked := answers[id]; !asked && apiVersion != "" {
+			live, err := c.client.Get(ctx, kube.Type{APIVersion: apiVersion, Kind: id.Kind}, id.Namespace, id.Name)
+			answers[id] = answer{exists: live != nil, known: err == nil}
+		}
+		return answers[id].exists, answers[id].known
+	}
+}
+
+// creationRules judge what GKE accepts in a new cluster or pool. One that runs has passed them.
+var creationRules = map[string]bool{
+	"version-not-offered": true, "version-unsupported": true, "version-skew": true, "node-version": true,
+	"initial-node-count": true, "initial-above-max": true, "node-counts": true, "autoscaling-zero": true,
+	"disk-size": true, "option-removed": true, "gpu-retired": true,
+}
+
+// forgiveExisting lowers a creation-time error to a warning where the object is ready with that same value.
+func (c *Cluster) forgiveExisting(set *kcc.Set, findings []finding.Finding) []finding.Finding {
+	byName := map[string]*manifest.Object{}
+	for _, o := range set.Objects {
+		byName[o.String()] = o
+	}
+	for i, found := range findings {
+		o := byName[found.Object]
+		if found.Severity != finding.Error || !creationRules[found.Rule] || o == nil {
+			continue
+		}
+		live := c.Live[o.ID]
+		if live == nil || live.Condition("Ready").Status != "True" && live.Status.SelfLink == "" {
+			continue
+		}
+		if sameValue(o, live.Manifest(), found.Field) {
+			findings[i] = found.WithSeverity(finding.Warning).WithDetail("It already runs with this value, so this matters only when it is created again.")
+		}
+	}
+	return findings
+}
+
+func sameValue(source, live *manifest.Object, field string) bool {
+	same := !live.At(field).Exists()
+	source.Root().Visit(func(f manifest.Field) bool {
+		if f.Path.String() == field {
+			other := live.Root().Follow(f.Path)
+			same = other.Exists() && reflect.DeepEqual(manifest.Value(f.Node), manifest.Value(other.Node))
+		}
+		return true
+	})
+	return same
+}
