@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/kfgke/kfgke/internal/capacity"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/gcp"
+	"github.com/kfgke/kfgke/internal/inventory"
+	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// Options are the permissions that the user gave. A saved plan holds them.
+type Options struct {
+	Prune          bool     `json:"prune"`
+	Recreate       []string `json:"recreate"`
+	AllowDelete    []string `json:"allowDelete"`
+	ForceConflicts bool     `json:"forceConflicts"`
+}
+
+// Target is a source and the cluster that it is compared with.
+type Target struct {
+	Client *kube.Client
+	// Google may be nil.
+	Google *gcp.Client
+	Set    *kcc.Set
+	// Live holds the source's objects as they are in the cluster.
+	Live      kube.Snapshot
+	Inventory *inventory.Inventory
+	// Partial is set for a file or stdin, which says nothing about what is missing from it.
+	Partial bool
+}
+
+type planner struct {
+	Target
+	Options
+	*Plan
+}
+
+// Make compares a source with the cluster. An error means that the cluster could not be asked.
+func Make(ctx context.Context, target Target, options Options) (*Plan, error) {
+	p := &planner{Target: target, Options: options, Plan: &Plan{Inventory: target.Inventory}}
+	for _, o := range p.Set.Objects {
+		p.Changes = append(p.Changes, p.declare(o))
+	}
+	p.recreatePoolsWithCluster()
+	if err := p.dryRun(ctx); err != nil {
+		return nil, err
+	}
+	if !p.Partial && len(p.Set.Objects) > 0 {
+		if err := p.orphans(ctx); err != nil {
+			return nil, err
+		}
+	} else if p.Prune {
+		p.Add(finding.Errorf("usage", "a single file or stdin is a part of something, so nothing can be pruned").WithFix("name the whole folder"))
+	}
+	if err := p.protect(ctx); err != nil {
+		return nil, err
+	}
+	p.guardPrecious()
+	p.reportAdoptions(ctx)
+	p.reportUnusedNames()
+	p.Sort()
+	return p.Plan, nil
+}
+
+// declare plans one object of the source, as far as that can be done without asking the server.
+func (p *planner) declare(o *manifest.Object) *Change {
+	change := newChange(Create, kube.RefOf(o))
+	change.Source, change.Live, change.Body = o, p.Live[o.ID], bodyOf(o, p.Plan.Inventory.ID)
+	live := change.Live
+	if live == nil {
+		change.Fields = fieldChanges(o.ID, nil, change.Body)
+		return change
+	}
+	if owner := live.Labels[inventory.Label]; owner != "" && owner != p.Plan.Inventory.ID {
+		change.Action = Blocked
+		p.Add(o.At("metadata.name").Errorf("inventory-conflict", "%s belongs to the inventory %q, not to %q", o.Short(), owner, p.Plan.Inventory.ID).
+			WithFix("rename the object; or, if this folder is that one, pass --inventory %s; or release it with kubectl label -n %s %s %s-", owner, o.Namespace, o.Short(), inventory.Label))
+		return change
+	}
+	owned := ownershipOf(live)
+	before := treeOf(live.Map())
+	notes := keepLive(o, change.Body, before, inCloud(live))
+	keepFilledLists(change.Body, before, owned.controller)
+	after := treeOf(before)
+	dropUnwanted(after, change.Body, owned.ours, owned.others)
+	overlay(after, treeOf(change.Body))
+
+	change.Action, change.Fields = Update, fieldChanges(o.ID, before, after)
+	if len(change.Fields) == 0 {
+		change.Action = Unchanged
+	}
+	change.Adopt = owned.byKubectl || live.Labels[inventory.Label] == ""
+	findings := judge(change, before, after, live)
+	switch {
+	case live.DeletionTimestamp != nil:
+		p.recreate(change, "it is being deleted, and is created again once it is gone")
+	case named(p.Options.Recreate, o.ID):
+		p.recreate(change, "asked for with --recreate")
+	case change.Action == Blocked && neverStarted(live):
+		p.recreate(change, "it never reached Google Cloud, so nothing is lost")
+		change.NeverStarted = true
+	default:
+		p.Add(notes...)
+		p.Add(findings...)
+	}
+	return change
+}
+
+func (p *planner) recreate(change *Change, why string) {
+	change.Action, change.Note, change.Adopt = Recreate, why, false
+	change.Body = bodyOf(change.Source, p.Plan.Inventory.ID)
+}
+
+// recreatePoolsWithCluster follows GKE, which deletes a cluster's pools with it while their objects stay Ready.
+func (p *planner) recreatePoolsWithCluster() {
+	going := map[*manifest.Object]bool{}
+	for _, change := range p.Changes {
+		going[change.Source] = change.Action == Recreate && !change.NeverStarted
+	}
+	for _, change := range p.Changes {
+		if !kcc.Is(change.Ref.ID, kcc.KindPool) || change.Live == nil || change.Action == Recreate || !going[p.Set.ClusterOf(change.Source)] {
+			continue
+		}
+		p.Findings = slices.DeleteFunc(p.Findings, func(found finding.Finding) bool {
+			return found.Object == change.Object && found.Rule != "inventory-conflict"
+		})
+		p.recreate(change, "its cluster is recreated")
+	}
+}
+
+// reportAdoptions says where a create would take over a cluster or pool that already runs.
+func (p *planner) reportAdoptions(ctx context.Context) {
+	for _, change := range p.Changes {
+		if change.Action != Create || !kcc.IsGKE(change.Ref.ID) {
+			continue
+		}
+		if p.Google == nil {
+			p.Skip("adoption", "without Google credentials it is not known whether a cluster or pool of the same name already runs")
+			return
+		}
+		exists, err := capacity.Exists(ctx, p.Google, p.Set, change.Source)
+		if err != nil {
+			p.Skip("adoption", "GKE could not be asked: %v", err)
+			return
+		}
+		if exists {
+			change.Note = "adopts the one that already runs in GKE"
+			p.Add(kcc.CloudName(change.Source).Warnf("adopts-existing", "%s already runs in GKE: Config Connector will take it over and change it to match", change.Ref.Short()).
+				WithFix("choose another name if you meant a new one; deleting this object will delete the existing one"))
+		}
+	}
+}
+
+func (p *planner) reportUnusedNames() {
+	flags := map[string][]string{"--recreate": p.Options.Recreate, "--allow-delete": p.AllowDelete}
+	for _, flag := range slices.Sorted(maps.Keys(flags)) {
+		for _, name := range flags[flag] {
+			if slices.ContainsFunc(p.Changes, func(c *Change) bool { return c.Ref.IsNamedBy(name) && (c.Source != nil || flag != "--recreate") }) {
+				continue
+			}
+			found := finding.Errorf("usage", "%s %s names no object of this plan", flag, name).WithFix("write KIND/NAME as the plan shows it")
+			if flag == "--allow-delete" { // a rerun finds the object already gone
+				found = found.WithSeverity(finding.Warning)
+			}
+			p.Add(found)
+		}
+	}
+}
+
+func named(names []string, id manifest.ID) bool { return slices.ContainsFunc(names, id.IsNamedBy) }
+
+func fieldChanges(id manifest.ID, before, after Tree) []FieldChange {
+	before, after = content(before), content(after)
+	changes := append([]FieldChange{}, compare(nil, before, after)...)
+	changes = slices.DeleteFunc(changes, func(change FieldChange) bool { return len(change.Path) == 0 })
+	hideSecrets(id, changes, before, after)
+	return changes
+}
+
+// Between compares two revisions of a source, with no cluster.
+func Between(old, current *kcc.Set, options Options) *Plan {
+	p := &planner{Target: Target{Set: current}, Options: options, Plan: &Plan{Inventory: &inventory.Inventory{}}}
+	previous := map[manifest.ID]*manifest.Object{}
+	for _, o := range old.Objects {
+		previous[o.ID] = o
+	}
+	for _, o := range current.Objects {
+		change := newChange(Create, kube.RefOf(o))
+		change.Source, change.Body = o, bodyOf(o, "")
+		p.Changes = append(p.Changes, change)
+		if previous[o.ID] == nil {
+			change.Fields = fieldChanges(o.ID, nil, change.Body)
+			continue
+		}
+		before := bodyOf(previous[o.ID], "")
+		delete(previous, o.ID)
+		if valueAt(before, "spec", "resourceID") == nil && textAt(change.Body, "spec", "resourceID") == o.Name {
+			setAt(before, o.Name, "spec", "resourceID") // the controller has written it by now
+		}
+		notes := keepLive(o, change.Body, before, true)
+		if change.Action, change.Fields = Update, fieldChanges(o.ID, before, change.Body); len(change.Fields) == 0 {
+			change.Action = Unchanged
+		}
+		if findings := judge(change, before, change.Body, nil); named(options.Recreate, o.ID) {
+			p.recreate(change, "asked for with --recreate")
+		} else {
+			p.Add(slices.Concat(notes, findings)...)
+		}
+	}
+	for _, o := range old.Objects {
+		if previous[o.ID] != nil {
+			change := p.leaving(kube.RefOf(o))
+			change.Abandon = abandons(o) || declares(current, old.CloudIdentity(o))
+		}
+	}
+	p.guardPrecious()
+	p.reportUnusedNames()
+	p.Plan.Inventory = nil
+	p.Skip("live state", "compared with a Git revision, not with the cluster")
+	p.Sort()
+	return p.Plan
+}
