@@ -183,8 +183,14 @@ func hideSecrets(id manifest.ID, changes []FieldChange, trees ...Tree) {
 }
 
 func siblingName(tree Tree, path manifest.Path) string {
+	parent, _ := follow(tree, path[:len(path)-1]).(Tree)
+	return textAt(parent, "name")
+}
+
+// follow is valueAt for a path that may lead through lists.
+func follow(tree Tree, path manifest.Path) any {
 	var value any = tree
-	for _, step := range path[:len(path)-1] {
+	for _, step := range path {
 		if i, isIndex := manifest.IndexOf(step); isIndex {
 			value = itemAt(value, i)
 		} else {
@@ -192,6 +198,20 @@ func siblingName(tree Tree, path manifest.Path) string {
 			value = parent[step]
 		}
 	}
-	parent, _ := value.(Tree)
-	return textAt(parent, "name")
+	return value
+}
+
+// Show writes a field's value on one line.
+func Show(value any) string {
+	switch value {
+	case nil:
+		return "(unset)"
+	case manifest.Hidden:
+		return manifest.Hidden
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // JSON values always encode
+	return strings.TrimSpace(text.String())
 }
