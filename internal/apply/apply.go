@@ -274,4 +274,3 @@ func (r *run) remove(ctx context.Context, action plan.Action) bool {
 	}
 	return r.Result == Done
 }
-

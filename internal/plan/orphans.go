@@ -99,4 +99,3 @@ func neededBy(staying []*manifest.Object, leaving []*kube.Object) map[manifest.I
 	}
 	return users
 }
-

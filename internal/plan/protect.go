@@ -159,4 +159,3 @@ func (p *planner) guardPrecious() {
 		p.Add(found)
 	}
 }
-

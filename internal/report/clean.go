@@ -1,0 +1,57 @@
+package report
+
+import (
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// maxLine bounds one line of output, in characters.
+const maxLine = 1500
+
+// credential matches Google access tokens, JWTs, GitLab tokens, bearer headers, passwords in URLs and private keys.
+var credential = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`ya29\.[\w.~+/-]+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|gl(?:pat|cbt)-[\w-]+|(?i:(bearer )[\w.~+/=-]{12,})|(://[^/\s:@]+:)[^/\s@]+(@)|` +
+		`-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*`)
+})
+
+// Redact hides credentials in text from a server or a log.
+func Redact(text string) string {
+	// A very short value would match ordinary words.
+	if token := strings.TrimSpace(os.Getenv("GOOGLE_OAUTH_ACCESS_TOKEN")); len(token) >= 8 {
+		text = strings.ReplaceAll(text, token, manifest.Hidden)
+	}
+	return credential().ReplaceAllString(text, "${1}${2}"+manifest.Hidden+"${3}")
+}
+
+// Clean makes any text one bounded line that cannot move the cursor or open a log section.
+func Clean(text string) string {
+	var line strings.Builder
+	count := 0
+	for _, r := range text {
+		if count++; count > maxLine {
+			return line.String() + "..."
+		}
+		switch {
+		case r == '\n' || r == '\t':
+			line.WriteByte(' ')
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || unicode.In(r, unicode.Zl, unicode.Zp):
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			line.WriteRune(r)
+		}
+	}
+	return line.String()
+}
+
+func shorten(text string, width int) string {
+	if characters := []rune(text); len(characters) > width && width > 3 {
+		return string(characters[:width-3]) + "..."
+	}
+	return text
+}

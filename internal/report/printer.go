@@ -1,0 +1,210 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// The bounds of printed findings, in lines.
+const (
+	LinesPerCause = 40
+	// DiagnosisLines bounds the causes of a failed wait, and CheckLines the findings of a check.
+	DiagnosisLines = 200
+	CheckLines     = 5000
+)
+
+type color string
+
+const (
+	plain  color = ""
+	bold   color = "1"
+	dim    color = "2"
+	red    color = "1;31"
+	green  color = "32"
+	yellow color = "33"
+	cyan   color = "36"
+)
+
+// Printer writes text for people. Every line passes through Clean.
+type Printer struct {
+	Out   io.Writer
+	Color bool
+	// Sections folds long parts, as GitLab's job log can.
+	Sections bool
+	Verbose  bool
+	// Sources holds each file's text, to show the line at fault.
+	Sources map[string][]byte
+}
+
+func (p *Printer) paint(c color, text string) string {
+	if !p.Color || c == plain {
+		return Clean(text)
+	}
+	return "\x1b[" + string(c) + "m" + Clean(text) + "\x1b[0m"
+}
+
+// raw writes lines that are already clean. A closed pipe ends the process by itself.
+func (p *Printer) raw(lines ...string) {
+	for _, line := range lines {
+		_, _ = io.WriteString(p.Out, line+"\n")
+	}
+}
+
+// Line prints one line.
+func (p *Printer) Line(format string, args ...any) { p.raw(Clean(fmt.Sprintf(format, args...))) }
+
+func (p *Printer) colored(c color, format string, args ...any) {
+	p.raw(p.paint(c, fmt.Sprintf(format, args...)))
+}
+
+// Table prints rows in aligned columns.
+func (p *Printer) Table(rows [][]string) {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for _, cell := range row {
+			_, _ = io.WriteString(columns, Clean(cell)+"\t")
+		}
+		_, _ = io.WriteString(columns, "\n")
+	}
+	_ = columns.Flush()
+	for line := range strings.Lines(text.String()) {
+		p.raw(strings.TrimRight(line, " \n"))
+	}
+}
+
+// Section opens a part of a GitLab log, and returns what closes it.
+func (p *Printer) Section(name, title string, collapsed bool) (end func()) {
+	if !p.Sections {
+		return func() {}
+	}
+	option := ""
+	if collapsed {
+		option = "[collapsed=true]"
+	}
+	p.raw(fmt.Sprintf("\x1b[0Ksection_start:%d:kfgke_%s%s\r\x1b[0K%s", time.Now().Unix(), name, option, Clean(title)))
+	return func() { p.raw(fmt.Sprintf("\x1b[0Ksection_end:%d:kfgke_%s\r\x1b[0K", time.Now().Unix(), name)) }
+}
+
+// Findings prints findings as a compiler does, within a budget of lines. Errors are the last to be cut.
+func (p *Printer) Findings(findings []finding.Finding, budget int) {
+	blocks := make([][]string, len(findings))
+	left := 0
+	for _, wantErrors := range []bool{true, false} {
+		for i, found := range findings {
+			if (found.Severity == finding.Error) != wantErrors {
+				continue
+			}
+			if budget <= 1 {
+				left++
+			} else if block := p.finding(found); len(block) < budget {
+				blocks[i], budget = block, budget-len(block)
+			} else {
+				left, budget = left+1, 0
+			}
+		}
+	}
+	for _, block := range blocks {
+		p.raw(block...)
+	}
+	if left > 0 {
+		p.Line("... and %s; -o json lists them all", finding.Plural(left, "more finding"))
+	}
+}
+
+func (p *Printer) finding(found finding.Finding) []string {
+	tint := map[finding.Severity]color{finding.Error: red, finding.Warning: yellow, finding.Info: cyan}[found.Severity]
+	head := p.paint(tint, string(found.Severity)+":") + " " + Clean(found.Message) + " " + p.paint(dim, "["+found.Rule+"]")
+	if found.File != "" {
+		head = p.paint(bold, found.String()+":") + " " + head
+	}
+	lines := []string{head}
+	if text := p.sourceLine(found); text != "" {
+		lines = append(lines, p.paint(dim, fmt.Sprintf("%5d |", found.Line))+" "+Clean(shorten(text, 160)))
+	}
+	if found.Object != "" {
+		lines = append(lines, p.paint(dim, "    in: "+strings.TrimSpace(found.Object+" "+found.Field)))
+	}
+	var fix []string
+	for i, line := range strings.Split(found.Fix, "\n") {
+		if i > 0 {
+			fix = append(fix, "        "+Clean(line))
+		} else if line != "" {
+			fix = append(fix, "   "+p.paint(green, "fix:")+" "+Clean(line))
+		}
+	}
+	fix = fix[:min(len(fix), LinesPerCause/2)]
+	for _, line := range strings.Split(strings.Join(found.Detail, "\n"), "\n") {
+		if len(lines)+len(fix) >= LinesPerCause-2 {
+			lines = append(lines, "        ...")
+			break
+		}
+		if line != "" {
+			lines = append(lines, "        "+Clean(line))
+		}
+	}
+	return append(append(lines, fix...), "")
+}
+
+var (
+	secretKind = regexp.MustCompile(`kind"?:\s*["']?Secret\b|secretGenerator`)
+	keyOnLine  = regexp.MustCompile(`([\w-]+)["']?\s*[:=]`)
+)
+
+// sourceLine returns the line at fault, unless it could hold a secret.
+func (p *Printer) sourceLine(found finding.Finding) string {
+	source := p.Sources[found.File]
+	if found.Line < 1 || strings.HasPrefix(found.Object, "Secret/") || found.Object == "" && secretKind.Match(source) {
+		return ""
+	}
+	var text, previous string
+	number := 0
+	for line := range bytes.Lines(source) {
+		if number++; number == found.Line {
+			text = strings.TrimRight(string(line), "\r\n")
+			break
+		} else if number == found.Line-1 {
+			previous = string(line)
+		}
+	}
+	names := strings.Split(found.Field, ".")
+	for _, match := range keyOnLine.FindAllStringSubmatch(text, -1) {
+		if names = append(names, match[1]); match[1] == "value" {
+			names = append(names, strings.Trim(previous, "\"': \r\n"))
+		}
+	}
+	for _, name := range names {
+		if manifest.IsSecretKey(name) {
+			return ""
+		}
+	}
+	return Redact(strings.TrimPrefix(text, "\uFEFF"))
+}
+
+// Skipped prints what was not checked, one line for each reason.
+func (p *Printer) Skipped(skipped []finding.Skipped) {
+	var reasons []string
+	checks := map[string][]string{}
+	for _, s := range skipped {
+		if checks[s.Reason] == nil {
+			reasons = append(reasons, s.Reason)
+		}
+		checks[s.Reason] = append(checks[s.Reason], s.Check)
+	}
+	const most = 12
+	for i, reason := range reasons {
+		if i == most && !p.Verbose {
+			p.colored(dim, "skipped: %d more; -V lists them", len(reasons)-most)
+			return
+		}
+		p.colored(dim, "skipped: %s: %s", finding.Few(checks[reason], 6), reason)
+	}
+}

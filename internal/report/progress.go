@@ -1,0 +1,107 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/wait"
+)
+
+// messagesPerObject bounds the lines of an object whose message differs on every try.
+const messagesPerObject = 20
+
+// Progress shows a wait: a live view on a terminal, else one line per change and a heartbeat.
+type Progress struct {
+	*Printer
+	// Size returns the terminal's width and height. It is nil off a terminal.
+	Size func() (width, height int)
+
+	last   map[manifest.ID]string
+	counts map[manifest.ID]int
+	// drawn is the height of the live view on the screen.
+	drawn   int
+	drawnAt time.Time
+}
+
+// Show takes the latest state.
+func (p *Progress) Show(progress wait.Progress) {
+	if len(progress.Notes) > 0 {
+		p.Clear()
+	}
+	for _, note := range progress.Notes {
+		p.Line("%s", Redact(note))
+	}
+	switch {
+	case p.Size == nil:
+		p.log(progress)
+	case len(progress.Objects) > 0 && (p.drawn == 0 || time.Since(p.drawnAt) >= 100*time.Millisecond):
+		p.draw(progress)
+	}
+}
+
+// Clear takes the live view off the screen.
+func (p *Progress) Clear() {
+	if p.drawn > 0 {
+		_, _ = fmt.Fprintf(p.Out, "\x1b[%dA\x1b[J", p.drawn)
+		p.drawn = 0
+	}
+}
+
+func clock(elapsed time.Duration) string {
+	return fmt.Sprintf("%02d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)
+}
+
+func (p *Progress) log(progress wait.Progress) {
+	if p.last == nil {
+		p.last, p.counts = map[manifest.ID]string{}, map[manifest.ID]int{}
+	}
+	for _, status := range progress.Objects {
+		text := describe(status)
+		previous, seen := p.last[status.ID]
+		p.last[status.ID] = text
+		// What was ready all along, or only waits for its turn, is no news.
+		quiet := !seen && status.State == wait.Ready || status.BlockedBy != "" || status.State == wait.NotApplied
+		if text == previous || quiet && !p.Verbose {
+			continue
+		}
+		if p.counts[status.ID]++; p.counts[status.ID] <= messagesPerObject || status.State != wait.Waiting {
+			p.raw(p.paint(dim, "["+clock(progress.Elapsed)+"]") + " " + Clean(status.ID.Short()) + " " + p.paint(tintOf(status), shorten(text, 600)))
+		}
+	}
+	if !progress.Heartbeat {
+		return
+	}
+	p.Line("[%s] %s", clock(progress.Elapsed), StateSummary(progress.Objects))
+	shown := 0
+	for _, status := range progress.Objects {
+		if status.State == wait.Waiting && status.BlockedBy == "" && shown < 5 {
+			shown++
+			p.Line("        %s", shorten(activity(status, progress), 600))
+		}
+	}
+}
+
+func activity(status wait.Status, progress wait.Progress) string {
+	text := fmt.Sprintf("%s %s %s", clock(status.Elapsed), status.ID.Short(), describe(status))
+	if operation := progress.Operations[status.ID]; operation != "" {
+		text += "; GKE: " + Redact(operation)
+	}
+	return text
+}
+
+func (p *Progress) draw(progress wait.Progress) {
+	width, height := p.Size()
+	lines := []string{p.paint(bold, shorten(clock(progress.Elapsed)+" "+StateSummary(progress.Objects), width-1))}
+	for _, blocked := range []bool{false, true} {
+		for _, status := range progress.Objects {
+			if status.State != wait.Ready && (status.BlockedBy != "") == blocked && len(lines) < min(height-1, 20) {
+				lines = append(lines, p.paint(tintOf(status), shorten(Clean(activity(status, progress)), width-1)))
+			}
+		}
+	}
+	p.Clear()
+	p.raw(strings.Join(lines, "\n"))
+	p.drawn, p.drawnAt = len(lines), time.Now()
+}

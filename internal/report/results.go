@@ -1,0 +1,209 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/plan"
+	"github.com/kfgke/kfgke/internal/wait"
+	"github.com/kfgke/kfgke/internal/workload"
+)
+
+// fieldsPerObject bounds the lines of one object in a plan.
+const fieldsPerObject = 60
+
+var actionMarks = map[plan.Action]struct {
+	sign string
+	tint color
+}{
+	plan.Create: {"+", green}, plan.Update: {"~", yellow}, plan.Recreate: {"-/+", red}, plan.Delete: {"-", red},
+	plan.Blocked: {"!", red}, plan.Orphan: {"?", yellow}, plan.Unchanged: {"=", dim},
+}
+
+// Plan prints each change, field by field. A new object's fields are shown for clusters and pools, or with -V.
+func (p *Printer) Plan(changes []*plan.Change) {
+	for _, change := range changes {
+		if change.Action == plan.Unchanged && change.Note == "" && !p.Verbose {
+			continue
+		}
+		p.colored(actionMarks[change.Action].tint, "%s", changeHeading(change))
+		for _, line := range fieldLines(change, p.Verbose) {
+			p.Line("    %s", line)
+		}
+	}
+}
+
+func changeHeading(change *plan.Change) string {
+	heading := fmt.Sprintf("%s %s %s", actionMarks[change.Action].sign, change.Action, change.Object)
+	if change.Note != "" {
+		heading += " (" + change.Note + ")"
+	}
+	return heading
+}
+
+func fieldLines(change *plan.Change, verbose bool) []string {
+	if change.Action == plan.Create && !verbose && !strings.HasPrefix(change.Ref.Kind, "Container") {
+		return nil
+	}
+	var lines []string
+	for i, field := range change.Fields {
+		if i == fieldsPerObject && !verbose {
+			return append(lines, fmt.Sprintf("... and %s; -V shows them", finding.Plural(len(change.Fields)-i, "more field")))
+		}
+		line := field.Field + ": "
+		if change.Action != plan.Create {
+			line += shorten(Redact(plan.Show(field.From)), 200) + " -> "
+		}
+		if line += shorten(Redact(plan.Show(field.To)), 200); field.Effect != "" {
+			line += "  (" + string(field.Effect) + ")"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func describe(status wait.Status) string {
+	text := string(status.State)
+	if status.State == wait.Ready && status.Reason == "Deleted" {
+		text = "deleted"
+	}
+	if status.State != wait.Ready && status.Message != "" {
+		text += ": " + Redact(status.Message)
+	}
+	return text
+}
+
+func tintOf(status wait.Status) color {
+	switch {
+	case status.State == wait.Failed:
+		return red
+	case status.State == wait.Ready:
+		return green
+	case status.Troubled:
+		return yellow
+	}
+	return plain
+}
+
+// Tree prints each object under the one that it waits for or needs, causes first.
+func (p *Printer) Tree(objects []wait.Status) {
+	urgency := map[wait.State]int{wait.Failed: 0, wait.NotApplied: 1, wait.Waiting: 2, wait.Ready: 3}
+	byName, listed := map[string]manifest.ID{}, map[manifest.ID]bool{}
+	for _, status := range objects {
+		byName[status.Object], listed[status.ID] = status.ID, true
+	}
+	children := map[manifest.ID][]wait.Status{}
+	parents := map[manifest.ID]manifest.ID{}
+	for _, status := range objects {
+		parent, blocked := byName[status.BlockedBy]
+		for _, need := range status.Needs {
+			if !blocked && listed[need] && (parent == manifest.ID{} || need.Kind == "ContainerCluster") {
+				parent = need
+			}
+		}
+		for above := parent; above != (manifest.ID{}); above = parents[above] {
+			if above == status.ID { // a cycle
+				parent = manifest.ID{}
+				break
+			}
+		}
+		parents[status.ID], children[parent] = parent, append(children[parent], status)
+	}
+	worst := map[manifest.ID]int{}
+	var rank func(wait.Status) int
+	rank = func(status wait.Status) int {
+		worst[status.ID] = urgency[status.State]
+		for _, child := range children[status.ID] {
+			worst[status.ID] = min(worst[status.ID], rank(child))
+		}
+		return worst[status.ID]
+	}
+	var show func(parent manifest.ID, indent string)
+	show = func(parent manifest.ID, indent string) {
+		slices.SortStableFunc(children[parent], func(a, b wait.Status) int { return cmp.Compare(worst[a.ID], worst[b.ID]) })
+		for _, status := range children[parent] {
+			p.raw(indent + Clean(status.ID.Short()) + "  " + p.paint(tintOf(status), shorten(describe(status), 160)))
+			show(status.ID, indent+"  ")
+		}
+	}
+	for _, root := range children[manifest.ID{}] {
+		rank(root)
+	}
+	show(manifest.ID{}, "")
+}
+
+// Unready prints the objects that did not reach their goal.
+func (p *Printer) Unready(objects []wait.Status) {
+	const most = 15
+	unready := slices.DeleteFunc(slices.Clone(objects), func(status wait.Status) bool { return status.State == wait.Ready })
+	for _, status := range unready[:min(len(unready), most)] {
+		p.raw("  " + Clean(status.ID.Short()) + "  " + p.paint(tintOf(status), shorten(describe(status), 120)))
+	}
+	if len(unready) > most {
+		p.Line("  ... and %d more; `kfgke status` lists them", len(unready)-most)
+	}
+}
+
+// StateSummary counts the objects by state.
+func StateSummary(objects []wait.Status) string {
+	counts := map[string]int{}
+	for _, status := range objects {
+		status.Message = ""
+		counts[describe(status)]++
+	}
+	var parts []string
+	for _, state := range []string{string(wait.Ready), "deleted", string(wait.Failed), string(wait.Waiting), string(wait.NotApplied)} {
+		if counts[state] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
+		}
+	}
+	return finding.Plural(len(objects), "object") + ": " + strings.Join(parts, ", ") + "."
+}
+
+func poolRows(pools []Pool) [][]string {
+	rows := [][]string{{"POOL", "MACHINE", "PROVISIONING", "GPUS", "NODES"}}
+	for _, pool := range pools {
+		gpus, nodes := "-", fmt.Sprint(pool.MinNodes)
+		if pool.GPUCount > 0 {
+			gpus = fmt.Sprintf("%d x %s", pool.GPUCount, pool.GPUType)
+		}
+		if pool.MaxNodes != pool.MinNodes {
+			nodes += fmt.Sprintf(" to %d", pool.MaxNodes)
+		}
+		rows = append(rows, []string{pool.Name, pool.MachineType, pool.Provisioning, gpus, nodes})
+	}
+	return rows
+}
+
+func unprovenNote(pool Pool) string {
+	return fmt.Sprintf("The pool %s starts with no nodes, so its GPU capacity and quota are not proven until a job asks for one.", pool.Name)
+}
+
+// Pools prints what each pool is made of.
+func (p *Printer) Pools(pools []Pool) {
+	if len(pools) == 0 {
+		return
+	}
+	p.Table(poolRows(pools))
+	for _, pool := range pools {
+		if pool.Unproven {
+			p.colored(yellow, "%s", unprovenNote(pool))
+		}
+	}
+}
+
+// Placements prints which pools can run each role of each workload.
+func (p *Printer) Placements(placements []workload.Placement) {
+	if len(placements) == 0 {
+		return
+	}
+	rows := [][]string{{"WORKLOAD", "ROLE", "REPLICAS", "POOLS"}}
+	for _, placement := range placements {
+		rows = append(rows, []string{placement.Object, placement.Role, fmt.Sprint(placement.Replicas), cmp.Or(strings.Join(placement.Pools, ", "), "none")})
+	}
+	p.Table(rows)
+}

@@ -1,0 +1,6 @@
+apiVersion: container.cnrm.cloud.google.com/v1beta1
+kind: ContainerCluster
+metadata:
+  name: any
+spec:
+  datapathProvider: ADVANCED_DATAPATH

@@ -1,0 +1,7 @@
+# Nodes get no public address. Choose this before the cluster exists.
+# The network needs Cloud NAT, or nodes cannot pull Kubeflow's images from outside Google.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+patches:
+  - path: cluster.yaml
+    target: {kind: ContainerCluster}

@@ -1,0 +1,10 @@
+apiVersion: container.cnrm.cloud.google.com/v1beta1
+kind: ContainerCluster
+metadata:
+  name: any
+spec:
+  addonsConfig:
+    gcpFilestoreCsiDriverConfig:
+      enabled: true
+    gcsFuseCsiDriverConfig:
+      enabled: true
