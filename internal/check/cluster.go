@@ -72,13 +72,7 @@ func Survey(ctx context.Context, client *kube.Client, objects []*manifest.Object
 	cluster := &Cluster{client: client, schemas: map[kube.Type]schema.Kind{}}
 	var reading sync.WaitGroup
 	reading.Go(func() { cluster.readSchemas(ctx, objects) })
-	var refs []kube.Ref
-	for _, o := range objects {
-		if o.APIVersion != "" {
-			refs = append(refs, kube.RefOf(o))
-		}
-	}
-	live, err := client.Fetch(ctx, refs)
+	live, err := client.Fetch(ctx, kube.RefsOf(objects))
 	reading.Wait()
 	cluster.Live = live
 	return cluster, err

@@ -86,3 +86,14 @@ func Index(objects []*Object) Snapshot {
 	}
 	return index
 }
+
+// RefsOf addresses the objects that say their type.
+func RefsOf(objects []*manifest.Object) []Ref {
+	var refs []Ref
+	for _, o := range objects {
+		if o.APIVersion != "" {
+			refs = append(refs, RefOf(o))
+		}
+	}
+	return refs
+}

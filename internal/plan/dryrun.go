@@ -175,3 +175,6 @@ func withoutSecrets(o *manifest.Object, text string) string {
 	})
 	return text
 }
+
+// WebhookDown reports whether a write failed because an admission webhook did not answer.
+func WebhookDown(err error) bool { return strings.Contains(err.Error(), "failed calling webhook") }

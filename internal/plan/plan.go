@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kfgke/kfgke/internal/capacity"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/gcp"
@@ -20,6 +22,12 @@ type Options struct {
 	Recreate       []string `json:"recreate"`
 	AllowDelete    []string `json:"allowDelete"`
 	ForceConflicts bool     `json:"forceConflicts"`
+}
+
+// Cover reports whether these options allow all that the others ask for.
+func (o Options) Cover(other Options) bool {
+	return (o.Prune || !other.Prune) && (o.ForceConflicts || !other.ForceConflicts) &&
+		sets.New(o.Recreate...).HasAll(other.Recreate...) && sets.New(o.AllowDelete...).HasAll(other.AllowDelete...)
 }
 
 // Target is a source and the cluster that it is compared with.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/plan"
@@ -206,4 +207,13 @@ func (p *Printer) Placements(placements []workload.Placement) {
 		rows = append(rows, []string{placement.Object, placement.Role, fmt.Sprint(placement.Replicas), cmp.Or(strings.Join(placement.Pools, ", "), "none")})
 	}
 	p.Table(rows)
+}
+
+// Fixed prints one line that --fix changed.
+func (p *Printer) Fixed(fixed check.Fixed) {
+	p.Line("%s: fixed [%s]", fixed.Pos, fixed.Rule)
+	p.colored(red, "    - %s", fixed.Before)
+	if fixed.After != "" {
+		p.colored(green, "    + %s", fixed.After)
+	}
 }

@@ -129,11 +129,11 @@ func (r *Request) files() (folder, finding.Log) {
 
 // GPUCount is the smallest number of the GPU that an ordinary pool can have.
 func (r *Request) GPUCount() int {
-	if gpu, known := gke.GPUOf(r.GPU); known && len(gpu.Counts()) > 0 {
-		if counts := gpu.Counts(); gpu.Scarce && !r.Spot {
-			return counts[len(counts)-1]
+	gpu, _ := gke.GPUOf(r.GPU)
+	for _, count := range gpu.Counts() {
+		if machines := gpu.MachinesWith(count); r.Spot || len(machines) == 0 || !slices.Contains(gpu.Scarce, machines[0]) {
+			return count
 		}
-		return gpu.Counts()[0]
 	}
 	return 1
 }

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/report"
+)
+
+func (a *app) renderCommand() *cobra.Command {
+	var outDir string
+	command := &cobra.Command{
+		Use:     "render [PATH]",
+		Aliases: []string{"build"},
+		Short:   "Print the final objects",
+		Long:    "Apply kpt setters and kustomize in memory, and print the objects. PATH is a kfgke folder, kustomization, kpt package, folder, file or -.",
+		Example: `  kfgke render kubeflow
+  kfgke render kubeflow --out-dir rendered`,
+		Run: a.action(func(_ context.Context, args []string) int {
+			a.ownsStdout = true
+			path, ok := a.onePath(args)
+			if !ok {
+				return exitRefused
+			}
+			return a.runRender(path, outDir)
+		}),
+	}
+	command.Flags().StringVar(&outDir, "out-dir", "", "write one file for each object into this `folder`")
+	return command
+}
+
+func (a *app) runRender(path, outDir string) int {
+	source := render.Run(a.renderOptions(path, outDir))
+	a.remember(path, source)
+	if a.doc.Add(check.Silence(source.Log, source, a.flags.ignore)); a.failed() {
+		return exitRefused
+	}
+	if len(source.Objects) == 0 {
+		return a.refuse(check.Empty(source))
+	}
+	if outDir != "" {
+		return a.writeObjects(source.Objects, outDir)
+	}
+	var docs []*yaml.Node
+	for _, o := range source.Objects {
+		if a.flags.output == outputJSON {
+			a.doc.Manifests = append(a.doc.Manifests, o.Map())
+		}
+		docs = append(docs, manifest.Plain(o.Node))
+	}
+	if a.flags.output != outputText {
+		return exitDone
+	}
+	data, err := manifest.Encode(docs...)
+	if err == nil {
+		_, err = a.stdout.Write(data)
+	}
+	if err != nil {
+		return a.failWith(err)
+	}
+	return exitDone
+}
+
+func (a *app) writeObjects(objects []*manifest.Object, dir string) int {
+	taken := map[string]int{}
+	for _, o := range objects {
+		name := render.FileName(o)
+		if taken[name]++; taken[name] > 1 {
+			name = fmt.Sprintf("%s~%d.yaml", strings.TrimSuffix(name, ".yaml"), taken[name])
+		}
+		file := filepath.Join(dir, name)
+		data, err := manifest.Encode(manifest.Plain(o.Node))
+		if err == nil {
+			err = replaceFile(file, data)
+		}
+		if err != nil {
+			return a.refuse(unwritable(file, err))
+		}
+		a.doc.Files = append(a.doc.Files, file)
+	}
+	a.closing = func(p *report.Printer) { p.Line("Wrote %s to %s.", finding.Plural(len(objects), "file"), dir) }
+	return exitDone
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/schema"
+)
+
+// version is stamped in by the Makefile.
+var version string
+
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "dev")
+	}
+	return cmp.Or(version, "dev")
+}
+
+// Commands returns the command tree, from which the manual is generated.
+func Commands() *cobra.Command { return (&app{}).root() }
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "kfgke",
+		Short: "Provision GKE clusters for Kubeflow from Git, through Config Connector",
+		Long: `Provision GKE clusters for Kubeflow from Git, through Config Connector.
+What you declare happens, or you learn which line is at fault and what to change.
+
+Exit codes: 0 done; 1 bad input or a refused change, nothing changed; 2 diff --exit-code found changes;
+3 an object failed; 4 time ran out or a server was unavailable; 130 interrupted.`,
+		Example: `  kfgke init kubeflow --project demo-project --location us-central1-a --gpu nvidia-l4 --spot
+  kfgke check kubeflow
+  kfgke diff kubeflow
+  kfgke apply kubeflow`,
+		Version:       programVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	a.flags.register(root.PersistentFlags())
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Files:", []*cobra.Command{a.initCommand(), a.generateCommand(), a.renderCommand(), a.checkCommand()}},
+		{"Clusters:", []*cobra.Command{
+			a.diffCommand(), a.applyCommand(), a.waitCommand(), a.statusCommand(), a.deleteCommand(), a.doctorCommand(), a.verifyCommand(), a.credentialsCommand(),
+		}},
+		{"Reference and integration:", []*cobra.Command{a.versionsCommand(), a.explainCommand(), a.schemaCommand(), a.fnCommand(), a.versionCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		Run: a.action(func(context.Context, []string) int {
+			a.doc.Version = programVersion()
+			a.closing = func(p *report.Printer) {
+				p.Line("%s", fmt.Sprintf("kfgke %s, with the schemas of Config Connector %s", a.doc.Version, schema.Known().Release))
+			}
+			return exitDone
+		}),
+	}
+}
