@@ -79,7 +79,9 @@ func (a *app) runApply(ctx context.Context, args []string, own applyFlags) int {
 	}
 	outcome := a.follow(engine, func() apply.Outcome { return engine.Apply(ctx, changes, own.noWait) })
 	if own.noWait && outcome.Result == apply.Done {
-		a.closing = func(p *report.Printer) { p.Line("Written, not yet ready. `kfgke wait %s` follows the objects.", shellWord(path)) }
+		a.closing = func(p *report.Printer) {
+			p.Line("Written, not yet ready. `kfgke wait %s` follows the objects.", shellWord(path))
+		}
 		return exitDone
 	}
 	return a.conclude(engine, outcome)

@@ -162,4 +162,6 @@ func (a *app) stopAt(cause finding.Finding) int {
 
 func (a *app) failed() bool { return a.doc.Count(finding.Error) > 0 }
 
-func usage(format string, args ...any) finding.Finding { return finding.Errorf("usage", format, args...) }
+func usage(format string, args ...any) finding.Finding {
+	return finding.Errorf("usage", format, args...)
+}

@@ -25,7 +25,9 @@ import (
 )
 
 // namesCluster reports whether a flag points at a cluster.
-func (f *flags) namesCluster() bool { return f.kubeconfig != "" || f.context != "" || f.managementCluster != "" }
+func (f *flags) namesCluster() bool {
+	return f.kubeconfig != "" || f.context != "" || f.managementCluster != ""
+}
 
 // connect reaches the management cluster: by the flags, else the environment, else the config, else the current context.
 func (a *app) connect(ctx context.Context, source *render.Result) (*kube.Client, error) {

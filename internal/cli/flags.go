@@ -27,13 +27,13 @@ const (
 
 // flags are the ones that commands share.
 type flags struct {
-	files, sets, ignore, reports                     []string
-	output, settersFile, inventory, serverConfig     string
+	files, sets, ignore, reports                      []string
+	output, settersFile, inventory, serverConfig      string
 	kubeconfig, context, namespace, managementCluster string
-	gcp                                              string
-	verbose                                          bool
-	timeout                                          time.Duration
-	limits                                           wait.Limits
+	gcp                                               string
+	verbose                                           bool
+	timeout                                           time.Duration
+	limits                                            wait.Limits
 }
 
 func (f *flags) register(set *pflag.FlagSet) {

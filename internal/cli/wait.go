@@ -69,9 +69,7 @@ func (a *app) reach(ctx context.Context, args []string, mayBeEmpty bool) (*rende
 		return nil, nil, exitRefused
 	}
 	source := a.load(path)
-	log := source.Log
-	log.Add(check.Identities(source.Objects)...)
-	if a.doc.Add(check.Silence(log, source, a.flags.ignore)); a.failed() {
+	if a.doc.Add(check.Silence(source.Log, source, a.flags.ignore)); a.failed() {
 		return nil, nil, exitRefused
 	}
 	if len(source.Objects) == 0 && !mayBeEmpty {

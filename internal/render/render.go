@@ -27,6 +27,8 @@ type Options struct {
 	SettersFile string
 	// NotResources are paths that the command reads for another purpose, so none is "unlisted".
 	NotResources []string
+	// Workloads reads jobs: they may have a generateName, and their own check names a missing apiVersion.
+	Workloads bool
 }
 
 // Result is what a path renders to.
@@ -154,7 +156,7 @@ func (t *tree) reportDuplicates() {
 	first := map[manifest.ID]*manifest.Object{}
 	unique := t.Objects[:0]
 	for _, o := range t.Objects {
-		if earlier := first[o.ID]; earlier != nil && o.At("metadata.name").Exists() {
+		if earlier := first[o.ID]; earlier != nil && o.At("metadata.name").Exists() && !t.options.Workloads {
 			t.Add(duplicate(o, earlier))
 			continue
 		}

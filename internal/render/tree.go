@@ -162,6 +162,9 @@ func (t *tree) identified(name string, root *yaml.Node, needsAPIVersion bool) bo
 			WithFix("start it with apiVersion, kind and metadata; a JSON patch belongs under patches"))
 		return false
 	}
+	if t.options.Workloads && o.Kind != "" && (o.Name != "" || o.At("metadata.generateName").Exists()) {
+		return true
+	}
 	var missing []string
 	for _, required := range []struct {
 		path   string

@@ -1,0 +1,34 @@
+package check
+
+import (
+	"maps"
+
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/workload"
+)
+
+// Workloads fits jobs to the pools of a source.
+func Workloads(set *kcc.Set, sources []*render.Result, ignore []string) (finding.Log, []workload.Placement) {
+	all := &render.Result{Sources: map[string][]byte{}}
+	for _, source := range sources {
+		all.Merge(WorkloadSource(source))
+		all.Objects, all.Incomplete = append(all.Objects, source.Objects...), all.Incomplete || source.Incomplete
+		maps.Copy(all.Sources, source.Sources)
+	}
+	log, placements := workload.Check(set, all.Objects)
+	log.Merge(all.Log)
+	log.Findings = withoutEchoes(log.Findings)
+	log = Silence(log, all, ignore)
+	log.Sort()
+	return log, placements
+}
+
+// WorkloadSource returns the faults of reading jobs.
+func WorkloadSource(source *render.Result) (log finding.Log) {
+	if log.Merge(source.Log); len(source.Objects) == 0 && !source.Incomplete {
+		log.Add(Empty(source))
+	}
+	return log
+}
