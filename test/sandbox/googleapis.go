@@ -1,0 +1,209 @@
+package sandbox
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"cloud.google.com/go/container/apiv1/containerpb"
+	container "github.com/GoogleCloudPlatform/k8s-config-connector/pkg/clients/generated/apis/container/v1beta1"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+)
+
+// What the stand-in says of the clusters that it pretends to run. The address is reserved for documentation.
+const (
+	clusterEndpoint  = "203.0.113.7"
+	clusterAuthority = "c3RhbmQtaW4gYXV0aG9yaXR5"
+	defaultVersion   = "1.35.4-gke.1000"
+	// IDToken is the one ID token that the token service exchanges.
+	IDToken = "stand-in-id-token"
+)
+
+// gpusByZone is all that the stand-in Compute Engine attaches. Zones that are not listed have every GPU.
+var gpusByZone = map[string]string{"us-central1-f": "nvidia-tesla-t4"}
+
+var quotaMetrics = strings.Fields("CPUS CPUS_ALL_REGIONS GPUS_ALL_REGIONS NVIDIA_L4_GPUS PREEMPTIBLE_NVIDIA_L4_GPUS NVIDIA_T4_GPUS " +
+	"PREEMPTIBLE_NVIDIA_T4_GPUS PREEMPTIBLE_CPUS SSD_TOTAL_GB DISKS_TOTAL_GB IN_USE_ADDRESSES")
+
+type managementCluster struct{ endpoint, authority string }
+
+func (c *Cloud) listManagementCluster(config *rest.Config) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	c.management = managementCluster{strings.Trim(strings.TrimPrefix(config.Host, "https://"), "/"), base64.StdEncoding.EncodeToString(config.CAData)}
+}
+
+func (c *Cloud) routes() http.Handler {
+	routes := http.NewServeMux()
+	const gke, compute = "GET /v1/projects/{project}/locations/{location}/", "GET /compute/v1/projects/{project}"
+	for pattern, answer := range map[string]func(*http.Request) any{
+		gke + "clusters/{cluster}": c.cluster, gke + "clusters/{cluster}/nodePools/{pool}": c.pool,
+		gke + "operations": c.operations, gke + "serverConfig": serverConfig,
+		compute: c.quota, compute + "/regions/{region}": c.quota,
+		compute + "/zones/{zone}/machineTypes/{name}": machineType, compute + "/zones/{zone}/acceleratorTypes/{name}": acceleratorType,
+		compute + "/aggregated/acceleratorTypes": acceleratorZones,
+	} {
+		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") != "Bearer "+c.Token {
+				refuse(w, http.StatusUnauthorized, "Request had invalid authentication credentials.")
+			} else if err := c.fault(ID{Project: r.PathValue("project"), Kind: "API"}, "read"); err != nil {
+				refuse(w, http.StatusForbidden, err.Error())
+			} else {
+				c.lock.Lock()
+				defer c.lock.Unlock()
+				respond(w, answer(r))
+			}
+		})
+	}
+	routes.HandleFunc("POST /v1/token", func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("subject_token") != IDToken || !strings.HasPrefix(r.FormValue("audience"), "//iam.googleapis.com/projects/") {
+			refuse(w, http.StatusBadRequest, "invalid_grant")
+			return
+		}
+		respond(w, map[string]any{"access_token": c.Token, "token_type": "Bearer", "expires_in": 3600})
+	})
+	return routes
+}
+
+func refuse(w http.ResponseWriter, code int, message string) {
+	w.WriteHeader(code)
+	_ = json.NewEncoder(w).Encode(map[string]any{"error": map[string]any{"code": code, "message": message}})
+}
+
+func respond(w http.ResponseWriter, answer any) {
+	w.Header().Set("Content-Type", "application/json")
+	switch answer := answer.(type) {
+	case nil:
+		refuse(w, http.StatusNotFound, "Not found.")
+	case proto.Message:
+		_, _ = w.Write([]byte(protojson.Format(answer)))
+	default:
+		_ = json.NewEncoder(w).Encode(answer)
+	}
+}
+
+func versionOf(spec map[string]any) string {
+	version := cmp.Or(text(spec, "minMasterVersion"), defaultVersion)
+	if strings.Count(version, ".") == 1 {
+		version += ".4-gke.1000"
+	}
+	return version
+}
+
+func (c *Cloud) cluster(r *http.Request) any {
+	project, name := r.PathValue("project"), r.PathValue("cluster")
+	cluster := &containerpb.Cluster{
+		Name: name, Status: containerpb.Cluster_RUNNING, Endpoint: clusterEndpoint, MasterAuth: &containerpb.MasterAuth{ClusterCaCertificate: clusterAuthority},
+	}
+	if project+"/"+r.PathValue("location")+"/"+name == ManagementCluster {
+		cluster.Endpoint, cluster.MasterAuth.ClusterCaCertificate = c.management.endpoint, c.management.authority
+		return cluster
+	}
+	resource, exists := c.resources[ID{Project: project, Kind: "ContainerCluster", Name: name}]
+	if !exists {
+		return nil
+	}
+	cluster.ResourceLabels, cluster.CurrentMasterVersion = resource.Labels, versionOf(resource.Spec)
+	if resource.Fault != "" {
+		cluster.Status, cluster.Conditions = containerpb.Cluster_ERROR, []*containerpb.StatusCondition{{Message: resource.Fault}}
+	}
+	if !resource.RemovesDefaultPool {
+		cluster.NodePools = append(cluster.NodePools, &containerpb.NodePool{Name: "default-pool", Status: containerpb.NodePool_RUNNING})
+	}
+	for id, pool := range c.resources {
+		if id.Project == project && id.Cluster == name {
+			cluster.NodePools = append(cluster.NodePools, poolOf(pool))
+		}
+	}
+	return cluster
+}
+
+func (c *Cloud) pool(r *http.Request) any {
+	if resource, exists := c.resources[ID{r.PathValue("project"), "ContainerNodePool", r.PathValue("cluster"), r.PathValue("pool")}]; exists {
+		return poolOf(resource)
+	}
+	return nil
+}
+
+func poolOf(resource Resource) *containerpb.NodePool {
+	var spec container.ContainerNodePoolSpec
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(resource.Spec, &spec) // the CRD has validated it
+	declared := cmp.Or(spec.NodeConfig, &container.NodepoolNodeConfig{})
+	pool := &containerpb.NodePool{Name: resource.Name, Status: containerpb.NodePool_RUNNING, Config: &containerpb.NodeConfig{
+		MachineType: *cmp.Or(declared.MachineType, new("e2-medium")), Spot: *cmp.Or(declared.Spot, new(false)), Preemptible: *cmp.Or(declared.Preemptible, new(false)),
+	}}
+	for _, gpu := range declared.GuestAccelerator {
+		pool.Config.Accelerators = append(pool.Config.Accelerators, &containerpb.AcceleratorConfig{AcceleratorType: gpu.Type, AcceleratorCount: gpu.Count})
+	}
+	if resource.Fault != "" {
+		pool.Status, pool.Conditions = containerpb.NodePool_ERROR, []*containerpb.StatusCondition{{Message: resource.Fault}}
+	}
+	return pool
+}
+
+func (c *Cloud) operations(r *http.Request) any {
+	list := &containerpb.ListOperationsResponse{}
+	for id := range c.busy {
+		if id.Project != r.PathValue("project") || !strings.HasPrefix(id.Kind, "Container") {
+			continue
+		}
+		operation := &containerpb.Operation{Status: containerpb.Operation_RUNNING, OperationType: containerpb.Operation_CREATE_CLUSTER, Detail: "the stand-in is at work"}
+		operation.TargetLink = fmt.Sprintf("projects/%s/locations/%s/clusters/%s", id.Project, r.PathValue("location"), cmp.Or(id.Cluster, id.Name))
+		if id.Cluster != "" {
+			operation.OperationType, operation.TargetLink = containerpb.Operation_CREATE_NODE_POOL, operation.TargetLink+"/nodePools/"+id.Name
+		}
+		list.Operations = append(list.Operations, operation)
+	}
+	return list
+}
+
+func serverConfig(*http.Request) any {
+	offered := []string{"1.36.4-gke.1000", defaultVersion, "1.34.4-gke.1000"}
+	return &containerpb.ServerConfig{DefaultClusterVersion: defaultVersion, ValidMasterVersions: offered, Channels: []*containerpb.ServerConfig_ReleaseChannelConfig{
+		{Channel: containerpb.ReleaseChannel_RAPID, DefaultVersion: offered[0], ValidVersions: append([]string{"1.37.4-gke.1000"}, offered...)},
+		{Channel: containerpb.ReleaseChannel_REGULAR, DefaultVersion: defaultVersion, ValidVersions: offered},
+		{Channel: containerpb.ReleaseChannel_STABLE, DefaultVersion: offered[2], ValidVersions: offered[1:]},
+	}}
+}
+
+func (c *Cloud) quota(r *http.Request) any {
+	var quotas []map[string]any
+	for _, metric := range quotaMetrics {
+		limit, set := c.quotas[r.PathValue("project")][metric]
+		if !set {
+			limit = 100_000
+		}
+		quotas = append(quotas, map[string]any{"metric": metric, "limit": limit, "usage": 0})
+	}
+	return map[string]any{"quotas": quotas}
+}
+
+func machineType(r *http.Request) any {
+	name := r.PathValue("name")
+	cpus, _ := strconv.Atoi(name[strings.LastIndex(name, "-")+1:])
+	return map[string]any{"name": name, "guestCpus": cmp.Or(cpus, 2)}
+}
+
+func acceleratorType(r *http.Request) any {
+	if only, limited := gpusByZone[r.PathValue("zone")]; limited && only != r.PathValue("name") {
+		return nil
+	}
+	return map[string]any{"name": r.PathValue("name"), "maximumCardsPerInstance": 8}
+}
+
+// acceleratorZones answers in two pages.
+func acceleratorZones(r *http.Request) any {
+	zone, page := "us-central1-a", map[string]any{"nextPageToken": "second"}
+	if r.FormValue("pageToken") != "" {
+		zone, page = "us-central1-b", map[string]any{}
+	}
+	page["items"] = map[string]any{"zones/" + zone: map[string]any{"acceleratorTypes": []map[string]any{{"name": "nvidia-l4", "zone": "zones/" + zone}}}}
+	return page
+}
