@@ -58,14 +58,11 @@ func (p *Progress) log(progress wait.Progress) {
 		p.last, p.counts = map[manifest.ID]string{}, map[manifest.ID]int{}
 	}
 	for _, status := range progress.Objects {
-		text := describe(status)
-		previous, seen := p.last[status.ID]
-		p.last[status.ID] = text
-		// What was ready all along, or only waits for its turn, is no news.
-		quiet := !seen && status.State == wait.Ready || status.BlockedBy != "" || status.State == wait.NotApplied
-		if text == previous || quiet && !p.Verbose {
+		text := p.news(status)
+		if text == "" || text == p.last[status.ID] {
 			continue
 		}
+		p.last[status.ID] = text
 		if p.counts[status.ID]++; p.counts[status.ID] <= messagesPerObject || status.State != wait.Waiting {
 			p.raw(p.paint(dim, "["+clock(progress.Elapsed)+"]") + " " + Clean(status.ID.Short()) + " " + p.paint(tintOf(status), shorten(text, 600)))
 		}
@@ -81,6 +78,21 @@ func (p *Progress) log(progress wait.Progress) {
 			p.Line("        %s", shorten(activity(status, progress), 600))
 		}
 	}
+}
+
+// news is what a log says of a state. What was ready all along, or only waits for its turn, is left to the heartbeat.
+func (p *Progress) news(status wait.Status) string {
+	_, wasUnready := p.counts[status.ID]
+	if status.State != wait.Ready && !wasUnready && (status.State == wait.NotApplied || status.Elapsed > time.Second) {
+		p.counts[status.ID] = 0
+	}
+	switch {
+	case p.Verbose, status.State == wait.Failed, status.Troubled && status.BlockedBy == "", status.State == wait.Ready && wasUnready:
+		return describe(status)
+	case status.State == wait.Waiting && (status.Reason == "Updating" || status.Reason == "Deleting"):
+		return strings.ToLower(status.Reason)
+	}
+	return ""
 }
 
 func activity(status wait.Status, progress wait.Progress) string {

@@ -30,7 +30,7 @@ const (
 var gpusByZone = map[string]string{"us-central1-f": "nvidia-tesla-t4"}
 
 var quotaMetrics = strings.Fields("CPUS CPUS_ALL_REGIONS GPUS_ALL_REGIONS NVIDIA_L4_GPUS PREEMPTIBLE_NVIDIA_L4_GPUS NVIDIA_T4_GPUS " +
-	"PREEMPTIBLE_NVIDIA_T4_GPUS PREEMPTIBLE_CPUS SSD_TOTAL_GB DISKS_TOTAL_GB IN_USE_ADDRESSES")
+	"PREEMPTIBLE_NVIDIA_T4_GPUS PREEMPTIBLE_CPUS SSD_TOTAL_GB DISKS_TOTAL_GB INSTANCES IN_USE_ADDRESSES")
 
 type managementCluster struct{ endpoint, authority string }
 

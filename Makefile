@@ -1,0 +1,63 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+LDFLAGS   := -s -w -X github.com/kfgke/kfgke/internal/cli.version=$(VERSION)
+
+export CGO_ENABLED := 0
+export PATH := $(CURDIR)/bin:$(PATH):$(CURDIR)/.tools/bin
+# Google's libraries look for a metadata server when they find no credentials.
+export KFGKE_GCP := off
+
+.PHONY: build install tools test race lint generate demo sandbox sandbox-stop bench fuzz dist clean
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o bin/kfgke ./cmd/kfgke
+
+install:
+	go install -ldflags '$(LDFLAGS)' ./cmd/kfgke
+
+tools:
+	scripts/tools.sh sandbox peers pipeline
+
+test: tools
+	go test -timeout 30m ./...
+	$(MAKE) race
+
+# The race detector needs a C compiler. The end-to-end tests then build kfgke with it too.
+race:
+	@if command -v "$$(go env CC)" >/dev/null; then set -x; \
+	  CGO_ENABLED=1 go test -race -timeout 30m -run 'MainJob|SeveralPaths|WaitSurvives|SecondWriter|Interrupt' ./test/e2e; \
+	else echo "No C compiler: the tests with the race detector are skipped."; fi
+
+lint:
+	scripts/tools.sh lint
+	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}' ./...))"; [ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
+	go vet ./...
+	golangci-lint run
+
+generate:
+	go generate ./...
+
+demo: build
+	scripts/tools.sh sandbox
+	go run ./test/sandbox/serve test/demo.sh
+
+sandbox: build
+	scripts/tools.sh sandbox
+	go build -o bin/sandbox ./test/sandbox/serve
+	@scripts/sandbox.sh
+
+sandbox-stop:
+	rm -f bin/sandbox.env
+
+bench: build
+	scripts/tools.sh sandbox peers
+	go run ./test/bench
+
+fuzz:
+	@for package in manifest config setters gke check; do go test -run '^$$' -fuzz Fuzz -fuzztime 30s ./internal/$$package || exit 1; done
+
+dist: build
+	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' scripts/dist.sh $(PLATFORMS)
+
+clean: sandbox-stop
+	rm -rf bin dist

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Leaves a sandbox running in the background, and says how to use it.
+set -eu
+env_file="$PWD/bin/sandbox.env"
+
+if ! { [ -f "$env_file" ] && (. "$env_file" && kubectl --request-timeout 5s get --raw /readyz) >/dev/null 2>&1; }; then
+  rm -f "$env_file"
+  nohup bin/sandbox -env "$env_file" >bin/sandbox.log 2>&1 </dev/null &
+  server=$!
+  waited=0
+  until [ -f "$env_file" ]; do
+    waited=$((waited + 1))
+    if [ "$waited" -gt 180 ] || ! kill -0 "$server" 2>/dev/null; then
+      kill "$server" 2>/dev/null || true
+      echo "The sandbox did not start:" >&2
+      cat bin/sandbox.log >&2
+      exit 1
+    fi
+    sleep 1
+  done
+fi
+
+cat <<TEXT
+The sandbox runs, with the namespace demo-project, for 8 hours or until \`make sandbox-stop\`. To use it:
+
+$(cat "$env_file")
+export PATH="$PWD/bin:\$PATH:$PWD/.tools/bin"
+
+kfgke init /tmp/kubeflow --project demo-project --location us-central1-a --gpu nvidia-l4 --spot
+kfgke apply /tmp/kubeflow
+TEXT
