@@ -1,0 +1,125 @@
+package check_test
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/gke"
+	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/test/kit"
+)
+
+func TestReportedFaultsAreNamedAtTheirField(t *testing.T) {
+	for _, report := range kit.Reports(t, "offline", "server-config") {
+		t.Run(filepath.Base(report.Dir), func(t *testing.T) {
+			options := check.Options{Now: kit.Today}
+			if report.Stage == "server-config" {
+				var err error
+				options.ServerConfig, err = gke.LoadServerConfig(filepath.Join(report.Dir, "server-config.yaml"))
+				kit.Must(t, err)
+			}
+			run := func(file string) finding.Log {
+				return check.Run(t.Context(), render.Run(render.Options{Path: filepath.Join(report.Dir, file)}), options)
+			}
+			if bad := run("bad.yaml"); !slices.ContainsFunc(bad.Findings, report.IsNamedBy) {
+				t.Errorf("want a %s at %s, got:%s", report.Severity, report.Field, kit.Describe(bad.Findings))
+			}
+			if good := run("good.yaml"); good.Failed() {
+				t.Errorf("a false error:%s", kit.Describe(good.Findings))
+			}
+		})
+	}
+}
+
+// The report's files, as its author posted them, over the release that they were written for.
+func TestTheTimeoutReportGivesEachFaultInOneRun(t *testing.T) {
+	tree := filepath.Join(t.TempDir(), "tree")
+	kit.Must(t, os.CopyFS(tree, os.DirFS(kit.Shared(t, "corpus", "GoogleCloudPlatform-kubeflow-distribution", "tree-v1.6.1"))))
+	seeds, _ := filepath.Glob(kit.Shared(t, "seeds") + "/004*")
+	parts := regexp.MustCompile(`(?m)^(common/\S+\.yaml);\s*$|^After that configuration.*`)
+	text := kit.Read(t, seeds[0])
+	bodies := parts.Split(text, -1)
+	for i, heading := range parts.FindAllStringSubmatch(text, -1) {
+		if heading[1] != "" {
+			kit.Write(t, filepath.Join(tree, heading[1]), bodies[i+1])
+		}
+	}
+	patch := filepath.Join(tree, "common/cnrm/cluster-patch.yaml")
+	kit.Write(t, patch, strings.TrimSpace(kit.Read(t, patch))+"\n  minMasterVersion: '1.22'\n  nodeVersion: \"1.22\"\n")
+	values := map[string]string{"name": "kubeflow", "location": "us-central1-c", "gcloud.core.project": "demo-project", "gcloud.project.projectNumber": "1234"}
+	log := check.Run(t.Context(), render.Run(render.Options{Path: filepath.Join(tree, "common/cnrm"), Set: values}), check.Options{Now: kit.Today})
+	for rule, line := range map[string]string{
+		"metadata-cluster-name": "clusterName", "version-unsupported": "1.22", "node-version": "nodeVersion", "invalid-location": "${location}-b",
+	} {
+		if found := kit.Find(t, log.Findings, rule); !strings.Contains(lineAt(t, found), line) {
+			t.Errorf("%s is at %q", rule, lineAt(t, found))
+		}
+	}
+	t.Log(kit.Describe(log.Findings))
+}
+
+func TestCorpusRendersOrSaysWhy(t *testing.T) {
+	trees, _ := filepath.Glob(kit.Shared(t, "corpus") + "/*/*")
+	var rules []string
+	for _, tree := range trees {
+		kit.Must(t, filepath.WalkDir(tree, func(path string, entry fs.DirEntry, err error) error {
+			if _, missing := os.Stat(filepath.Join(path, "kustomization.yaml")); err != nil || !entry.IsDir() || path != tree && missing != nil {
+				return err
+			}
+			source := render.Run(render.Options{Path: path})
+			log := check.Run(t.Context(), source, check.Options{Now: kit.Today})
+			if source.Incomplete && !source.Failed() {
+				t.Errorf("%s is incomplete without an error", path)
+			}
+			for _, found := range log.Findings {
+				rules = append(rules, found.Rule)
+				if found.Severity == finding.Error && (found.File == "" || found.Fix == "" || found.Rule == "run-failed") {
+					t.Errorf("an unclear error:%s", kit.Describe([]finding.Finding{found}))
+				}
+			}
+			return nil
+		}))
+	}
+	if !slices.Contains(rules, "legacy-setter") {
+		t.Error("no legacy setter comment was noticed")
+	}
+}
+
+// trueErrors are the faults in Config Connector's own samples, each with what shows it.
+var trueErrors = map[string]string{}
+
+func TestConfigConnectorSamplesGiveNoFalseError(t *testing.T) {
+	module, err := kit.ConfigConnector()
+	kit.Must(t, err)
+	samples, _ := filepath.Glob(module + "/config/samples/resources/container[cn]*/*")
+	fill := strings.NewReplacer("${PROJECT_ID?}", "demo-project", "${PROJECT_NUMBER?}", "1234", "${ORG_ID?}", "1234", "${GSA_EMAIL?}", "a@demo-project.iam.gserviceaccount.com")
+	checked := 0
+	for _, sample := range samples {
+		files, _ := filepath.Glob(sample + "/*.yaml")
+		if len(files) == 0 {
+			continue
+		}
+		filled := map[string]string{}
+		for _, file := range files {
+			filled[filepath.Base(file)] = fill.Replace(kit.Read(t, file))
+		}
+		checked++
+		for _, found := range kit.Errors(checkPath(t, kit.Folder(t, filled)).Findings) {
+			if trueErrors[filepath.Base(sample)+" "+found.Rule] == "" {
+				encoded, _ := json.Marshal(found.Message)
+				t.Errorf("%s %s: %s %s", filepath.Base(sample), found.Rule, found.Field, encoded)
+			}
+		}
+	}
+	if checked < 5 {
+		t.Errorf("only %d samples were found", checked)
+	}
+}

@@ -1,0 +1,64 @@
+# Each case lays "cluster", "pool" or "node" (the pool's nodeConfig) over a clean cluster and pool, and adds "more".
+# "want" is SEVERITY RULE KEY, where KEY is part of the field; "clean" wants no error.
+- {want: error unknown-field machineTyp, node: {machineTyp: e2-medium}}
+- {want: error misplaced-field spot, pool: {spec: {spot: true}}}
+- {want: error wrong-type diskSizeGb, node: {diskSizeGb: "100"}}
+- {want: error unknown-field labelz, pool: {metadata: {labelz: {a: b}}}}
+- {want: error required-field taint, node: {taint: [{key: a, value: b}]}}
+- {want: error api-version apiVersion, pool: {apiVersion: container.cnrm.cloud.google.com/v1}}
+- {want: error unknown-kind kind, more: {apiVersion: iam.cnrm.cloud.google.com/v1beta1, kind: IamServiceAccount, metadata: {name: someone}}}
+- {want: clean, more: {apiVersion: future.cnrm.cloud.google.com/v1, kind: QuantumQueue, metadata: {name: q}, spec: {size: 1}}}
+- {want: error metadata-cluster-name clusterName, cluster: {metadata: {clusterName: a/b/c}}}
+- {want: error annotation-value deletion-policy, pool: {metadata: {annotations: {cnrm.cloud.google.com/deletion-policy: keep}}}}
+- {want: error annotation-unknown deletion-polcy, pool: {metadata: {annotations: {cnrm.cloud.google.com/deletion-polcy: abandon}}}}
+- {want: error ref-name-is-path networkRef, cluster: {spec: {networkRef: {name: projects/demo-project/global/networks/main}}}}
+- {want: error ref-empty serviceAccountRef, node: {serviceAccountRef: {}}}
+- {want: error ref-external-form serviceAccountRef, node: {serviceAccountRef: {external: nodes}}}
+- {want: warning ref-not-found networkRef, cluster: {spec: {networkRef: {name: elsewhere}}}}
+- {want: clean, node: {serviceAccountRef: {external: nodes@demo-project.iam.gserviceaccount.com}}}
+- {want: error pool-location location, pool: {spec: {location: us-central1-b}}}
+- {want: error pool-project project-id, pool: {metadata: {annotations: {cnrm.cloud.google.com/project-id: other-project}}}, cluster: {metadata: {annotations: {cnrm.cloud.google.com/project-id: demo-project}}}}
+- {want: error initial-node-count initialNodeCount, cluster: {spec: {initialNodeCount: 0}}}
+- {want: warning default-pool-node-config nodeConfig, cluster: {spec: {nodeConfig: {machineType: e2-small}}}}
+- {want: warning no-system-pool "", node: {taint: [{key: team, value: ml, effect: NO_SCHEDULE}]}}
+- {want: error node-counts nodeCount, pool: {spec: {nodeCount: 2}}}
+- {want: error autoscaling-range Count, pool: {spec: {autoscaling: {totalMinNodeCount: 1, totalMaxNodeCount: 3}}}}
+- {want: error auto-provisioning clusterAutoscaling, cluster: {spec: {clusterAutoscaling: {enabled: true}}}}
+- {want: warning auto-provisioning-limit maximum, cluster: {spec: {clusterAutoscaling: {enabled: true, resourceLimits: [{resourceType: cpu, maximum: 8}, {resourceType: memory, maximum: 900}]}}}}
+- {want: error management-off autoUpgrade, pool: {spec: {management: {autoUpgrade: false, autoRepair: true}}}}
+- {want: error gpu-machine "", node: {machineType: n1-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1}]}}
+- {want: error gpu-count count, node: {machineType: n1-standard-8, guestAccelerator: [{type: nvidia-tesla-t4, count: 3}]}}
+- {want: error gpu-count count, node: {machineType: g2-standard-24, guestAccelerator: [{type: nvidia-l4, count: 1}]}}
+- {want: error gpu-retired type, node: {machineType: n1-standard-8, guestAccelerator: [{type: nvidia-tesla-k80, count: 1}]}}
+- {want: clean, node: {machineType: q9-standard-8, guestAccelerator: [{type: nvidia-z9000, count: 1}]}}
+- {want: warning gpu-zone "", pool: {spec: {nodeLocations: [us-central1-f]}}, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1}]}}
+- {want: error gpu-partition gpuPartitionSize, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1, gpuPartitionSize: 1g.5gb}]}}
+- {want: error gpu-sharing maxShared, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1, gpuSharingConfig: {gpuSharingStrategy: TIME_SHARING, maxSharedClientsPerGpu: 99}}]}}
+- {want: error disk-type diskType, node: {machineType: g2-standard-8, diskType: pd-standard}}
+- {want: error disk-size diskSizeGb, node: {diskSizeGb: 5}}
+- {want: error machine-type machineType, node: {machineType: f1-micro}}
+- {want: error cpu-platform minCpuPlatform, node: {minCpuPlatform: Intel Broadwell}}
+- {want: error local-ssd localSsdCount, node: {localSsdCount: 1}}
+- {want: error invalid-value imageType, node: {imageType: cos containerd}}
+- {want: error invalid-value locationPolicy, pool: {spec: {autoscaling: {locationPolicy: ANYY}}}}
+- {want: error invalid-name name, pool: {metadata: {name: a-pool-whose-name-is-longer-than-forty-characters}}}
+- {want: error cloud-label Team, cluster: {metadata: {labels: {Team: ML}}}}
+- {want: clean, cluster: {metadata: {labels: {app.kubernetes.io/name: Kubeflow}}}}
+- {want: error node-label kubernetes.io, node: {labels: {kubernetes.io/role: worker}}}
+- {want: error node-metadata kube-env, node: {metadata: {kube-env: x}}}
+- {want: error taint key, node: {taint: [{key: "a b", value: c, effect: PREFER_NO_SCHEDULE}]}}
+- {want: error invalid-location nodeLocations, pool: {spec: {nodeLocations: [europe-west4-a]}}}
+- {want: error node-locations-own-zone nodeLocations, cluster: {spec: {nodeLocations: [us-central1-a]}}}
+- {want: error invalid-time startTime, cluster: {spec: {maintenancePolicy: {dailyMaintenanceWindow: {startTime: 3am}}}}}
+- {want: error maintenance-window "", cluster: {spec: {maintenancePolicy: {recurringWindow: {startTime: "2026-01-03T02:00:00Z", endTime: "2026-01-03T03:00:00Z", recurrence: FREQ=WEEKLY;BYDAY=SA}}}}}
+- {want: error ip-range clusterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {clusterIpv4CidrBlock: 10.0.0.0/33}}}}
+- {want: error ip-overlap CidrBlock, cluster: {spec: {ipAllocationPolicy: {clusterIpv4CidrBlock: 10.0.0.0/14, servicesIpv4CidrBlock: 10.1.0.0/20}}}}
+- {want: error ip-range-size masterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {}, privateClusterConfig: {enablePrivateNodes: true, masterIpv4CidrBlock: 172.16.0.0/24}}}}
+- {want: error ip-range-size clusterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {clusterIpv4CidrBlock: 10.0.0.0/25}}}}
+- {want: error option-conflict "", cluster: {spec: {datapathProvider: ADVANCED_DATAPATH, networkPolicy: {enabled: true}}}}
+- {want: error workload-pool workloadPool, cluster: {spec: {workloadIdentityConfig: {workloadPool: demo-project}}}}
+- {want: error version-form minMasterVersion, cluster: {spec: {minMasterVersion: v1.35}}}
+- {want: warning version-not-offered minMasterVersion, cluster: {spec: {minMasterVersion: "1.33"}}}
+- {want: clean, cluster: {spec: {minMasterVersion: "1.45"}}}
+- {want: error iam-member member, more: {apiVersion: iam.cnrm.cloud.google.com/v1beta1, kind: IAMPolicyMember, metadata: {name: g, namespace: demo-project}, spec: {member: a@demo-project.iam.gserviceaccount.com, role: roles/viewer, resourceRef: {kind: Project, external: projects/demo-project}}}}
+- {want: error duplicate-resource "", more: {apiVersion: container.cnrm.cloud.google.com/v1beta1, kind: ContainerNodePool, metadata: {name: twin, namespace: demo-project}, spec: {resourceID: main, location: us-central1-a, nodeCount: 1, clusterRef: {name: kubeflow}}}}
