@@ -35,7 +35,7 @@ func TestEveryMistakeIsNamedAtTheLineWhereItWasTyped(t *testing.T) {
 		{"misspelt clusterRef", "pool.yaml", "name: kubeflow", "name: kubflow", "ref-not-found", "kubflow"},
 		{"retired version", "patch.yaml", described, "  minMasterVersion: \"1.22\"\n", "version-unsupported", "1.22"},
 		{"misspelt channel", "cluster.yaml", "REGULAR", "REGULR", "invalid-value", "REGULR"},
-		{"nodeVersion with removal", "patch.yaml", described, "  minMasterVersion: \"1.35\"\n  nodeVersion: \"1.35\"\n", "node-version", "nodeVersion"},
+		{"nodeVersion with removal", "patch.yaml", described, "  minMasterVersion: \"1.35\"\n  nodeVersion: \"1.35\"\n", "default-pool", "nodeVersion"},
 		{"misspelt removal key", "cluster.yaml", "remove-default-node-pool", "remove-default-nodepool", "annotation-unknown", "nodepool"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,7 +1,6 @@
 package check_test
 
 import (
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,13 +56,13 @@ func TestTheTimeoutReportGivesEachFaultInOneRun(t *testing.T) {
 	values := map[string]string{"name": "kubeflow", "location": "us-central1-c", "gcloud.core.project": "demo-project", "gcloud.project.projectNumber": "1234"}
 	log := check.Run(t.Context(), render.Run(render.Options{Path: filepath.Join(tree, "common/cnrm"), Set: values}), check.Options{Now: kit.Today})
 	for rule, line := range map[string]string{
-		"metadata-cluster-name": "clusterName", "version-unsupported": "1.22", "node-version": "nodeVersion", "invalid-location": "${location}-b",
+		"metadata-cluster-name": "clusterName", "version-unsupported": "1.22", "default-pool": "nodeVersion", "invalid-location": "${location}-b",
+		"no-system-pool": "preemptible", "unlisted-file": "",
 	} {
 		if found := kit.Find(t, log.Findings, rule); !strings.Contains(lineAt(t, found), line) {
 			t.Errorf("%s is at %q", rule, lineAt(t, found))
 		}
 	}
-	t.Log(kit.Describe(log.Findings))
 }
 
 func TestCorpusRendersOrSaysWhy(t *testing.T) {
@@ -94,7 +93,9 @@ func TestCorpusRendersOrSaysWhy(t *testing.T) {
 }
 
 // trueErrors are the faults in Config Connector's own samples, each with what shows it.
-var trueErrors = map[string]string{}
+var trueErrors = map[string]string{
+	"vpc-native-container-cluster option-removed": "it enables PodSecurityPolicy, which no version that GKE offers has",
+}
 
 func TestConfigConnectorSamplesGiveNoFalseError(t *testing.T) {
 	module, err := kit.ConfigConnector()
@@ -114,8 +115,7 @@ func TestConfigConnectorSamplesGiveNoFalseError(t *testing.T) {
 		checked++
 		for _, found := range kit.Errors(checkPath(t, kit.Folder(t, filled)).Findings) {
 			if trueErrors[filepath.Base(sample)+" "+found.Rule] == "" {
-				encoded, _ := json.Marshal(found.Message)
-				t.Errorf("%s %s: %s %s", filepath.Base(sample), found.Rule, found.Field, encoded)
+				t.Errorf("%s %s: %s %s", filepath.Base(sample), found.Rule, found.Field, found.Message)
 			}
 		}
 	}

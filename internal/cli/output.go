@@ -68,10 +68,10 @@ func (a *app) printFindings() {
 func (a *app) finish() int {
 	a.writeReports()
 	var err error
-	switch {
-	case a.flags.output == outputJSON:
+	switch a.flags.output {
+	case outputJSON:
 		err = report.JSON(a.stdout, &a.doc)
-	case a.flags.output == outputMarkdown:
+	case outputMarkdown:
 		err = report.Markdown(a.stdout, &a.doc)
 	default:
 		a.printFindings()

@@ -108,7 +108,7 @@ func (p *planner) declare(o *manifest.Object) *Change {
 	switch {
 	case live.DeletionTimestamp != nil:
 		p.recreate(change, "it is being deleted, and is created again once it is gone")
-	case named(p.Options.Recreate, o.ID):
+	case named(p.Recreate, o.ID):
 		p.recreate(change, "asked for with --recreate")
 	case change.Action == Blocked && neverStarted(live):
 		p.recreate(change, "it never reached Google Cloud, so nothing is lost")
@@ -166,7 +166,7 @@ func (p *planner) reportAdoptions(ctx context.Context) {
 }
 
 func (p *planner) reportUnusedNames() {
-	flags := map[string][]string{"--recreate": p.Options.Recreate, "--allow-delete": p.AllowDelete}
+	flags := map[string][]string{"--recreate": p.Recreate, "--allow-delete": p.AllowDelete}
 	for _, flag := range slices.Sorted(maps.Keys(flags)) {
 		for _, name := range flags[flag] {
 			if slices.ContainsFunc(p.Changes, func(c *Change) bool { return c.Ref.IsNamedBy(name) && (c.Source != nil || flag != "--recreate") }) {

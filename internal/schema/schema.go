@@ -143,9 +143,11 @@ var Known = sync.OnceValue(func() Index {
 	return index
 })
 
-func read(name string, into any) bool {
-	content, err := data.ReadFile("data/" + name + ".json")
-	return err == nil && json.Unmarshal(content, into) == nil
+// read leaves its target empty for a kind that is not embedded.
+func read(name string, into any) {
+	if content, err := data.ReadFile("data/" + name + ".json"); err == nil {
+		_ = json.Unmarshal(content, into) // the generator wrote it
+	}
 }
 
 var parsed sync.Map

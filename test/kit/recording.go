@@ -13,6 +13,7 @@ import (
 // Recording is one run of the real Config Connector, from the shared folder kcc-observed.
 type Recording struct {
 	Namespace string            `json:"namespace"`
+	Started   time.Time         `json:"started"`
 	Seconds   float64           `json:"seconds"`
 	Inputs    []json.RawMessage `json:"inputs"`
 	Timeline  []Moment          `json:"timeline"`

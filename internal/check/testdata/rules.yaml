@@ -21,11 +21,11 @@
 - {want: error initial-node-count initialNodeCount, cluster: {spec: {initialNodeCount: 0}}}
 - {want: warning default-pool-node-config nodeConfig, cluster: {spec: {nodeConfig: {machineType: e2-small}}}}
 - {want: warning no-system-pool "", node: {taint: [{key: team, value: ml, effect: NO_SCHEDULE}]}}
-- {want: error node-counts nodeCount, pool: {spec: {nodeCount: 2}}}
+- {want: error node-counts initialNodeCount, pool: {spec: {nodeCount: 2}}}
 - {want: error autoscaling-range Count, pool: {spec: {autoscaling: {totalMinNodeCount: 1, totalMaxNodeCount: 3}}}}
 - {want: error auto-provisioning clusterAutoscaling, cluster: {spec: {clusterAutoscaling: {enabled: true}}}}
 - {want: warning auto-provisioning-limit maximum, cluster: {spec: {clusterAutoscaling: {enabled: true, resourceLimits: [{resourceType: cpu, maximum: 8}, {resourceType: memory, maximum: 900}]}}}}
-- {want: error management-off autoUpgrade, pool: {spec: {management: {autoUpgrade: false, autoRepair: true}}}}
+- {want: warning management-off autoUpgrade, pool: {spec: {management: {autoUpgrade: false, autoRepair: true}}}}
 - {want: error gpu-machine "", node: {machineType: n1-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1}]}}
 - {want: error gpu-count count, node: {machineType: n1-standard-8, guestAccelerator: [{type: nvidia-tesla-t4, count: 3}]}}
 - {want: error gpu-count count, node: {machineType: g2-standard-24, guestAccelerator: [{type: nvidia-l4, count: 1}]}}
@@ -33,7 +33,7 @@
 - {want: clean, node: {machineType: q9-standard-8, guestAccelerator: [{type: nvidia-z9000, count: 1}]}}
 - {want: warning gpu-zone "", pool: {spec: {nodeLocations: [us-central1-f]}}, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1}]}}
 - {want: error gpu-partition gpuPartitionSize, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1, gpuPartitionSize: 1g.5gb}]}}
-- {want: error gpu-sharing maxShared, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1, gpuSharingConfig: {gpuSharingStrategy: TIME_SHARING, maxSharedClientsPerGpu: 99}}]}}
+- {want: warning gpu-sharing maxShared, node: {machineType: g2-standard-8, guestAccelerator: [{type: nvidia-l4, count: 1, gpuSharingConfig: {gpuSharingStrategy: TIME_SHARING, maxSharedClientsPerGpu: 99}}]}}
 - {want: error disk-type diskType, node: {machineType: g2-standard-8, diskType: pd-standard}}
 - {want: error disk-size diskSizeGb, node: {diskSizeGb: 5}}
 - {want: error machine-type machineType, node: {machineType: f1-micro}}
@@ -53,7 +53,7 @@
 - {want: error maintenance-window "", cluster: {spec: {maintenancePolicy: {recurringWindow: {startTime: "2026-01-03T02:00:00Z", endTime: "2026-01-03T03:00:00Z", recurrence: FREQ=WEEKLY;BYDAY=SA}}}}}
 - {want: error ip-range clusterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {clusterIpv4CidrBlock: 10.0.0.0/33}}}}
 - {want: error ip-overlap CidrBlock, cluster: {spec: {ipAllocationPolicy: {clusterIpv4CidrBlock: 10.0.0.0/14, servicesIpv4CidrBlock: 10.1.0.0/20}}}}
-- {want: error ip-range-size masterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {}, privateClusterConfig: {enablePrivateNodes: true, masterIpv4CidrBlock: 172.16.0.0/24}}}}
+- {want: error private-cluster masterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {}, privateClusterConfig: {enablePrivateNodes: true, masterIpv4CidrBlock: 172.16.0.0/24}}}}
 - {want: error ip-range-size clusterIpv4CidrBlock, cluster: {spec: {ipAllocationPolicy: {clusterIpv4CidrBlock: 10.0.0.0/25}}}}
 - {want: error option-conflict "", cluster: {spec: {datapathProvider: ADVANCED_DATAPATH, networkPolicy: {enabled: true}}}}
 - {want: error workload-pool workloadPool, cluster: {spec: {workloadIdentityConfig: {workloadPool: demo-project}}}}

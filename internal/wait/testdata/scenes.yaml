@@ -1,0 +1,67 @@
+# A wait on each recording of the real controller: the second at which it starts, and when it must know what.
+# A failure that the world can mend ends 180 s after it was first seen, at the first moment at which it shows.
+# Where a recording ends in the middle of a try, the wait ends at the limit of one try, with the last known cause.
+- {recording: 01-default-pool-annotation-added-later, from: 0.2, objects: [C/kubeflow], want: ready, at: 1}
+- {recording: 01-default-pool-removed-no-nodeconfig-echo, from: 2.3, objects: [C/kubeflow, P/gpu], want: ready, at: 2.5}
+- {recording: 01-default-pool-removed-nodeconfig-differs-echo, from: 2.9, objects: [C/kubeflow], want: failed gke-default-pool, at: 3}
+- {recording: 01-default-pool-removed-nodeconfig-differs-echo, from: 16.2, objects: [C/kubeflow, P/gpu], want: ready, at: 18}
+- {recording: 01-default-pool-removed-nodeconfig-kept-client-side-echo, from: 2, objects: [C/kubeflow, P/gpu], want: failed gke-default-pool, at: 2}
+- {recording: 01-default-pool-removed-nodeconfig-kept-client-side, from: 2, objects: [C/kubeflow, P/gpu], want: failed gke-default-pool, at: 2}
+- {recording: 01-default-pool-removed-nodeconfig-kept-client-side, from: 27, objects: [C/kubeflow, P/gpu], want: ready, at: 34}
+- {recording: 01-default-pool-removed-nodeconfig-kept-echo, from: 2.3, objects: [C/kubeflow, P/gpu], want: ready, at: 2.5}
+- {recording: 01-default-pool-removed-nodeconfig-kept, from: 2.3, objects: [C/kubeflow, P/gpu], want: ready, at: 2.5}
+- {recording: 01-gpu-taint-added-by-gke, from: 2.4, objects: [C/kubeflow, P/no-taint, P/own-taint, P/own-and-gpu-taint], want: ready, at: 3}
+- {recording: 01-happy-path-left-alone, from: 0.6, objects: [C/kubeflow, P/gpu], want: ready, at: 115}
+- {recording: 01-happy-path, from: 0.6, objects: [C/kubeflow, P/gpu], want: ready, at: 84}
+- {recording: 01-state-into-spec-merge, from: 0.4, objects: [C/kubeflow, P/gpu], want: ready, at: 1.5}
+- {recording: 02-cluster-missing, from: 0.2, objects: [P/gpu], want: failed dependency-missing, at: 0.3}
+- {recording: 02-cluster-missing, from: 135.6, objects: [C/kubeflow, P/gpu], want: ready, at: 248}
+- {recording: 02-dependency-not-ready, from: 2.5, objects: [IAMServiceAccount/kubeflow-vm, P/gpu], want: ready, at: 40}
+- {recording: 02-pool-location-differs, from: 2.4, objects: [P/other-location], want: failed gke-not-found, at: 183}
+- {recording: 02-service-account-name-is-email, from: 3.6, objects: [C/kubeflow, P/gpu], want: failed dependency-missing, at: 4}
+- {recording: 03-429-create, from: 0.2, objects: [C/kubeflow], want: failed gke-unavailable, at: 283}
+- {recording: 03-429-pool, from: 5.6, objects: [C/kubeflow, P/gpu], want: overdue timeout, at: 1810}
+- {recording: 03-503-create, from: 0.2, objects: [C/kubeflow], want: failed gke-unavailable, at: 283}
+- {recording: 03-503-read, from: 0.2, objects: [C/kubeflow], want: failed gke-unavailable, at: 303}
+- {recording: 03-api-disabled-403, from: 0.2, objects: [C/kubeflow], want: failed gke-api-disabled, at: 181}
+- {recording: 03-cluster-left-in-error, from: 0.1, objects: [C/kubeflow], want: failed gke-unhealthy, at: 1}
+- {recording: 03-node-version-after-create, from: 0.2, objects: [C/master-only], want: ready, at: 1}
+- {recording: 03-node-version-mismatch, from: 0.5, objects: [C/different], want: failed gke-version, at: 1}
+- {recording: 03-permission-403-create, from: 0.2, objects: [C/kubeflow], want: failed gke-permission, at: 181}
+- {recording: 03-permission-403-read, from: 0.2, objects: [C/kubeflow], want: failed gke-permission, at: 181}
+- {recording: 03-permission-403-read, from: 141, objects: [C/kubeflow], want: ready, at: 249}
+- {recording: 03-pool-400, from: 2.1, objects: [C/kubeflow, P/gpu], want: failed gke-machine, at: 2.4}
+- {recording: 03-pool-failed-precondition, from: 5.6, objects: [C/kubeflow, P/gpu], want: ready, at: 786}
+- {recording: 03-quota-403-cluster, from: 0.2, objects: [C/kubeflow], want: failed gke-quota, at: 181}
+- {recording: 03-quota-403-pool, from: 2.1, objects: [C/kubeflow, P/gpu], want: failed gke-quota, at: 182}
+- {recording: 03-stockout-cluster, from: 0.2, objects: [C/kubeflow], want: overdue gke-capacity, at: 2610}
+- {recording: 03-stockout-pool-error, from: 2.6, objects: [C/kubeflow, P/gpu], want: failed gke-unhealthy, at: 23}
+- {recording: 03-stockout-pool-gone, from: 2.6, objects: [C/kubeflow, P/gpu], want: overdue gke-capacity, at: 1866}
+- {recording: 03-stockout-pool-running-with-error, from: 2.6, objects: [C/kubeflow, P/gpu], want: failed gke-unhealthy, at: 30}
+- {recording: 03-version-prefix-400, from: 0.1, objects: [C/kubeflow], want: failed gke-version, at: 0.4}
+- {recording: 03-version-unsupported-400, from: 0.2, objects: [C/kubeflow, P/gpu], want: failed gke-version, at: 0.4}
+- {recording: 03-version-unsupported-400, from: 840.5, objects: [C/kubeflow, P/gpu], want: ready, at: 858}
+- {recording: 04-cluster-changes-webhooks-off, from: 2.2, objects: [C/preemptible], want: failed gke-immutable, at: 2.3}
+- {recording: 04-cluster-changes-webhooks-on, from: 0.2, objects: [C/preemptible], want: ready, at: 1}
+- {recording: 04-pool-changes-webhooks-off, from: 4.4, objects: [P/preemptible], want: failed gke-immutable, at: 4.4}
+- {recording: 04-pool-changes-webhooks-on, from: 2.2, objects: [C/kubeflow, P/preemptible], want: ready, at: 2.5}
+- {recording: 04-pool-fields-removed, from: 16.6, objects: [P/empty-taints], want: ready, at: 26}
+- {recording: 04-pool-size-and-version-by-apply-style, from: 2.2, objects: [P/count-fixed-ssa], want: ready, at: 2.5}
+- {recording: 05-accepted-but-wrong, from: 2.6, objects: [P/kube-style-effect], want: ready, at: 9}
+- {recording: 05-report-files-admission, from: 1, objects: [C/kubeflow], want: overdue not-applied, at: 46}
+- {recording: 05-report-files-reconciled, from: 4.5, objects: [C/kubeflow, P/kubeflow-example], want: ready, at: 11}
+- {recording: 06-abandon-and-adopt, from: 4.5, objects: [P/gpu], want: failed gke-immutable, at: 4.5}
+- {recording: 06-delete-cluster-first, from: 4.6, objects: [C/kubeflow], gone: true, want: ready, at: 24}
+- {recording: 06-delete-cluster-first, from: 7.6, objects: [P/gpu], gone: true, want: ready, at: 38}
+- {recording: 06-delete-during-create, from: 10.6, objects: [C/kubeflow, P/gpu], gone: true, want: ready, at: 61}
+- {recording: 06-delete-pool-then-cluster, from: 3.6, objects: [P/gpu], gone: true, want: ready, at: 14}
+- {recording: 06-delete-pool-then-cluster, from: 3.6, objects: [P/gpu], want: failed object-deleted, at: 3.6}
+- {recording: 06-delete-refused, from: 2.6, objects: [C/kubeflow], gone: true, want: ready, at: 62}
+- {recording: 06-update-during-create, from: 12.6, objects: [C/kubeflow, P/gpu], want: ready, at: 43}
+- {recording: 06-update-ready-object-gke-503, from: 32.6, objects: [P/gpu], want: ready, at: 196}
+- {recording: 06-update-ready-object, from: 6.6, objects: [P/gpu], want: ready, at: 27}
+- {recording: 07-actuation-paused, from: 7.6, objects: [C/new, P/gpu], fault: actuation-paused, until: 26, want: failed actuation-paused, at: 52.6}
+- {recording: 07-controller-not-running, from: 10.6, objects: [C/new, P/gpu], fault: controller-down, until: 30, want: failed controller-down, at: 55.6}
+- {recording: 07-controller-not-running, from: 10.7, objects: [C/new], until: 30, want: overdue timeout, at: 2411}
+- {recording: 07-controller-restart-during-create, from: 0.3, objects: [C/kubeflow], want: ready, at: 8}
+- {recording: 07-webhook-or-defender-down, from: 5.6, objects: [P/gpu], gone: true, want: ready, at: 27}
