@@ -97,10 +97,11 @@ func (p *Printer) Tree(objects []wait.Status) {
 	for _, status := range objects {
 		byName[status.Object], listed[status.ID] = status.ID, true
 	}
+	delete(byName, "")
 	children := map[manifest.ID][]wait.Status{}
 	parents := map[manifest.ID]manifest.ID{}
 	for _, status := range objects {
-		parent, blocked := byName[status.BlockedBy]
+		parent, blocked := byName[status.BlockedBy], status.BlockedBy != ""
 		for _, need := range status.Needs {
 			if !blocked && listed[need] && (parent == manifest.ID{} || need.Kind == "ContainerCluster") {
 				parent = need

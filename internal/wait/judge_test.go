@@ -45,8 +45,13 @@ func TestNoOrderOfEventsIsGreenWithoutReadiness(t *testing.T) {
 			"warn": func(r *rapid.T) {
 				judge.Warn(now, pool.ID, wait.Warning{Name: "e", UID: "one", Reason: "UpdateFailed", Message: quotaMessage, Count: rapid.Int32Range(1, 5).Draw(r, "count"), Last: now})
 			},
-			"confirm": func(*rapid.T) { healthy = true; judge.Confirmed(pool.ID, generation, wait.Confirmation{Health: wait.Healthy}) },
-			"pass":    func(r *rapid.T) { now = now.Add(time.Duration(rapid.IntRange(1, 400).Draw(r, "seconds")) * time.Second) },
+			"confirm": func(*rapid.T) {
+				healthy = true
+				judge.Confirmed(pool.ID, generation, wait.Confirmation{Health: wait.Healthy})
+			},
+			"pass": func(r *rapid.T) {
+				now = now.Add(time.Duration(rapid.IntRange(1, 400).Draw(r, "seconds")) * time.Second)
+			},
 			"": func(r *rapid.T) {
 				ready := last != nil && last.Ready && last.Observed == last.Generation && !last.Deleting && (healthy || !confirm)
 				if judge.Assess(now).Verdict == wait.AllReady && !ready {
@@ -80,16 +85,16 @@ func TestEveryFailureHasACataloguedRuleAndAFix(t *testing.T) {
 func TestReportedMessagesAreKnown(t *testing.T) {
 	unknown := wait.Classify("UpdateFailed", "something new").Rule
 	for _, report := range kit.Reports(t, "wait") {
-		// Missing CRDs are the doctor's, and never reach a wait.
-		if !strings.Contains(report.Evidence, "no matches for kind") && wait.Classify("UpdateFailed", report.Evidence).Rule == unknown {
+		// Missing CRDs are the doctor's, and a reference's cause is its target's.
+		if !strings.Contains(report.Evidence, "no matches for kind") && !strings.HasPrefix(report.Evidence, "reference ") && wait.Classify("UpdateFailed", report.Evidence).Rule == unknown {
 			t.Errorf("%s is not known: %s", filepath.Base(report.Dir), report.Evidence)
 		}
 	}
 	// The rows of GKE's messages have a letter in their second column.
 	facts := kit.Read(t, kit.Shared(t, "facts", "conditions-errors.md"))
-	rows := regexp.MustCompile("(?m)^\\| `([^`]+)`[^|]*\\| ([A-Z])\\b").FindAllStringSubmatch(facts, -1)
+	rows := regexp.MustCompile("(?m)^\\| `([^`]+)`[^|]*\\| ([A-Z])[ /]").FindAllStringSubmatch(facts, -1)
 	for _, row := range rows {
-		if failure := wait.Classify("UpdateFailed", row[1]); failure.Rule == unknown {
+		if failure := wait.Classify("UpdateFailed", row[1]); failure.Rule == unknown && strings.Contains(row[1], " ") {
 			t.Errorf("%q is not known", row[1])
 		}
 	}

@@ -35,7 +35,9 @@ func fit(t *testing.T, config string, jobs render.Options) (finding.Log, []workl
 	return workload.Check(kcc.NewSet(source.Objects), read.Objects)
 }
 
-func text(yaml string) render.Options { return render.Options{Path: "-", Stdin: strings.NewReader(yaml)} }
+func text(yaml string) render.Options {
+	return render.Options{Path: "-", Stdin: strings.NewReader(yaml)}
+}
 
 func torch(role string, replicas int, spec, limits string) string {
 	return fmt.Sprintf("{apiVersion: kubeflow.org/v1, kind: PyTorchJob, metadata: {name: j}, spec: {pytorchReplicaSpecs: {%s: "+

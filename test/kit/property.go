@@ -31,7 +31,7 @@ func ValidConfig(project string) *rapid.Generator[string] {
 			rapid.StringMatching(`[a-z][a-z0-9-]{1,22}[a-z0-9]|yes|null|true`).Draw(r, "name"), project, pick("location", "us-central1-a", "us-central1"))
 		for _, line := range []string{
 			"channel: " + pick("channel", "rapid", "Regular", "STABLE"), "version: " + pick("version", "1.35", `"1.35"`), `labels: {team: "007", on: "no"}`,
-			"ingressAddress: true", "pipelines: {bucket: true, database: " + pick("database", "true", "false") + "}",
+			"ingressAddress: true", "pipelines: " + pick("storage", "{bucket: {}}", "{bucket: {}, database: {}}"),
 			"nodeServiceAccount: nodes@" + project + ".iam.gserviceaccount.com", "autoProvisioning: {maxCpus: 900, maxMemoryGb: 9000}",
 		} {
 			if rapid.Bool().Draw(r, line) {

@@ -9,7 +9,7 @@ spec:
   version: 1.35
   labels: {team: ml}
   ingressAddress: true
-  pipelines: {bucket: true, database: true}
+  pipelines: {bucket: {}, database: {}}
   nodePools:
     - {name: system, machineType: e2-standard-8, minNodes: 1, maxNodes: 6}
     - name: train

@@ -1,0 +1,10 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - base
+components:
+  - ../../overlays/private-cluster
+  - ../../overlays/dataplane-v2
+  - ../../overlays/maintenance-window
+  - ../../overlays/monitoring
+  - ../../overlays/keep-cluster
