@@ -138,7 +138,7 @@ func (p *process) exits(code int) *process {
 		p.Fatalf("%v: exit %d, want %d\n%s", p.command.Args[1:], got, code, p.text())
 	}
 	if strings.Contains(strings.Join(p.command.Args, " "), "-o json") && p.command.Path == binary() {
-		kit.Must(p, json.Unmarshal([]byte(p.stdout.String()), &p.Document))
+		kit.Must(p.T, json.Unmarshal([]byte(p.stdout.String()), &p.Document))
 	}
 	return p
 }
@@ -187,7 +187,7 @@ func (p *process) hides(text string) *process {
 // finds wants a finding of a rule that says each of the texts.
 func (p *process) finds(rule string, texts ...string) finding.Finding {
 	p.Helper()
-	found := kit.Find(p, p.Findings, rule)
+	found := kit.Find(p.T, p.Findings, rule)
 	whole := fmt.Sprint(found.Pos, " ", found.Severity, " ", found.Object, " ", found.Field, " ", found.Message, found.Detail, found.Fix)
 	for _, text := range texts {
 		if !strings.Contains(whole, text) {

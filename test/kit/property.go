@@ -42,7 +42,7 @@ func ValidConfig(project string) *rapid.Generator[string] {
 		for i := range rapid.IntRange(0, 3).Draw(r, "pools") {
 			text += fmt.Sprintf("    - {name: pool-%d, provisioning: %s, zones: [us-central1-a], maxNodes: %d, %s%s}\n", i,
 				pick("provisioning", "on-demand", "Spot", "preemptible"), rapid.IntRange(3, 20).Draw(r, "max"),
-				pick("shape", "gpu: {type: nvidia-l4}", "gpu: {type: nvidia-l4, count: 4}", "gpu: {type: nvidia-tesla-t4, count: 2}", "machineType: a2-highgpu-1g",
+				pick("shape", "gpu: {type: nvidia-l4}", "gpu: {type: nvidia-l4, count: 4}", "gpu: {type: nvidia-tesla-t4, count: 2}", "machineType: a2-highgpu-1g, gpu: {type: nvidia-tesla-a100}",
 					"gpu: {type: nvidia-tesla-a100, partitionSize: 1g.5gb}", "gpu: {type: nvidia-h100-80gb, count: 8}", "machineType: c3-standard-22", "machineType: t2a-standard-4"),
 				pick("extra", "", ", disk: {sizeGb: 250}", ", labels: {size: 1.30}", ", taints: [{key: team, value: ml, effect: no_execute}]"))
 		}
