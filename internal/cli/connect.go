@@ -49,7 +49,7 @@ func (a *app) connect(ctx context.Context, source *render.Result) (*kube.Client,
 	} else {
 		client, err = kube.FromKubeconfig(a.flags.kubeconfig, cmp.Or(a.flags.context, management.Context))
 	}
-	if found, ok := errors.AsType[finding.Finding](err); ok && found.Rule == "context-missing" && a.flags.context == "" && management.Context != "" {
+	if found, ok := errors.AsType[finding.Finding](err); ok && found.Rule == "kubeconfig" && a.flags.context == "" && management.Context != "" {
 		err = found.At(source.Config.Source.At("spec.management.context").Pos())
 	}
 	if err == nil {

@@ -462,7 +462,7 @@
       fix: "Set KUBECONFIG, or pass --kubeconfig or --management-cluster."
       firm: true
     - name: context-missing
-      why: "The kubeconfig has no such context, or the namespace has no ConfigConnectorContext."
+      why: "In namespaced mode, no controller serves a namespace without a ConfigConnectorContext."
       fix: "Add it, as the finding shows."
     - name: cluster-unavailable
       why: "The API server or one of its webhooks does not answer."

@@ -135,6 +135,8 @@ func (l *Lock) renew(ctx context.Context, lose context.CancelCauseFunc) {
 func (l *Lock) Release(ctx context.Context) {
 	l.stop()
 	<-l.done
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), kube.DiagnosisTime) // an interrupt has ended ctx
+	defer cancel()
 	if current, _ := l.stillOurs(ctx); current != nil {
 		_ = l.client.Delete(ctx, current, true, kube.Write{})
 	}

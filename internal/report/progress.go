@@ -59,6 +59,9 @@ func (p *Progress) log(progress wait.Progress) {
 	}
 	for _, status := range progress.Objects {
 		text := p.news(status)
+		if operation := progress.Operations[status.ID]; operation != "" && text != "" && status.State == wait.Waiting {
+			text += "; GKE: " + Redact(operation)
+		}
 		if text == "" || text == p.last[status.ID] {
 			continue
 		}

@@ -115,11 +115,11 @@ func TestAMissingCRDIsExplained(t *testing.T) {
 func TestDoctorPrintsTheRoleThatApplyNeeds(t *testing.T) {
 	u := newUser(t).manifests()
 	nobody := u.as("nobody-" + u.project)
-	fix := nobody.json(3, "doctor").finds("permission-denied", "kind: Role").Fix
+	role := nobody.json(3, "doctor").finds("permission-denied", "kind: Role", "kubectl create rolebinding").Detail
 	nobody.json(1, "apply --yes").finds("permission-denied")
-	u.write(".role.yaml", fix[strings.Index(fix, "apiVersion:"):])
+	u.write(".role.yaml", strings.Join(role, "\n"))
 	u.kubectl("apply -f .role.yaml")
-	u.kubectl("create rolebinding kfgke --user nobody-$PROJECT --role " + strings.TrimPrefix(u.kubectl("get roles -o name"), "role.rbac.authorization.k8s.io/"))
+	u.kubectl("create rolebinding kfgke --user nobody-$PROJECT --role kfgke")
 	nobody.run(0, "apply --yes")
 	u.remove("gpu.yaml")
 	nobody.run(0, "apply --yes --prune").says("skipped: shared resources")
@@ -129,7 +129,7 @@ func TestAClusterThatIsAway(t *testing.T) {
 	t.Parallel()
 	u := offlineUser(t).manifests().withConfig(&rest.Config{Host: closedAddress()})
 	u.json(4, "doctor").finds("cluster-unavailable")
-	u.json(1, "diff --context other").finds("context-missing", "sandbox")
+	u.json(1, "diff --context other").finds("kubeconfig", `"other"`)
 	u.add("gpu.yaml", "    diskSizeGb: 1\n")
 	u.json(1, "apply --yes").finds("disk-size")
 }

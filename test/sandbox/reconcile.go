@@ -80,7 +80,7 @@ func (a *attempt) sync() error {
 	}
 	existing, exists := cloud.Find(wanted.ID)
 	root := a.kinds[a.object.GetKind()].root
-	if fields := immutableChanges(root.Properties["spec"], "", existing.Spec, wanted.Spec, true); exists && len(fields) > 0 {
+	if fields := frozenChanges(wanted.Kind, root, existing.Spec, wanted.Spec, true); exists && len(fields) > 0 {
 		a.report("UpdateFailed", fmt.Sprintf("Update call failed: cannot make changes to immutable field(s): [Field Name: %s]", strings.Join(fields, ", ")))
 		return errRetry
 	}

@@ -108,7 +108,7 @@ func denyImmutable(request admission.Request, kinds map[string]managedKind) admi
 	if oldSpec["resourceID"] == nil && newSpec["resourceID"] == after.GetName() { // the controller's own write
 		oldSpec["resourceID"] = after.GetName()
 	}
-	if fields := immutableChanges(kinds[request.Kind.Kind].root.Properties["spec"], "", oldSpec, newSpec, false); len(fields) > 0 {
+	if fields := frozenChanges(request.Kind.Kind, kinds[request.Kind.Kind].root, oldSpec, newSpec, false); len(fields) > 0 {
 		return admission.Errored(http.StatusBadRequest, fmt.Errorf("cannot make changes to immutable field(s): %v; please refer to our troubleshooting doc: %s",
 			fields, "https://cloud.google.com/config-connector/docs/troubleshooting"))
 	}
@@ -122,8 +122,17 @@ func specOf(object *unstructured.Unstructured) map[string]any {
 	return map[string]any{}
 }
 
-// frozenReferences are immutable although their CRD descriptions do not say so.
-var frozenReferences = []string{"clusterRef", "nodeConfig.serviceAccountRef", "networkRef", "subnetworkRef"}
+// The CRDs' descriptions are kept by hand, and are wrong about these fields.
+var (
+	frozenUnmarked = []string{"clusterRef", "initialNodeCount", "maxPodsPerNode", "nodeConfig.serviceAccountRef", "networkRef", "subnetworkRef"}
+	markedOnPools  = []string{"nodeConfig.labels", "queuedProvisioning.enabled"}
+)
+
+func frozenChanges(kind string, root apiextensionsv1.JSONSchemaProps, before, after map[string]any, insideLists bool) []string {
+	return slices.DeleteFunc(immutableChanges(root.Properties["spec"], "", before, after, insideLists), func(field string) bool {
+		return kind == "ContainerNodePool" && slices.Contains(markedOnPools, field)
+	})
+}
 
 // immutableChanges goes by the CRDs' own descriptions. The webhook does not look inside lists of objects; the controller does.
 func immutableChanges(schema apiextensionsv1.JSONSchemaProps, path string, before, after any, insideLists bool) (fields []string) {
@@ -137,7 +146,7 @@ func immutableChanges(schema apiextensionsv1.JSONSchemaProps, path string, befor
 	marked := strings.HasPrefix(schema.Description, "Immutable.") && path != ""
 	isListOfObjects := schema.Items != nil && schema.Items.Schema != nil && len(schema.Items.Schema.Properties) > 0
 	switch {
-	case slices.Contains(frozenReferences, path), marked && (before == nil || after == nil), marked && len(schema.Properties) == 0 && !isListOfObjects:
+	case slices.Contains(frozenUnmarked, path), marked && (before == nil || after == nil), marked && len(schema.Properties) == 0 && !isListOfObjects:
 		return []string{path}
 	case isListOfObjects && insideLists:
 		for i := range min(len(oldList), len(newList)) {

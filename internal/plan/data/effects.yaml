@@ -41,5 +41,5 @@
   instead: rename the pool and apply with --prune, so that a new pool is created with it
 - kind: ContainerNodePool
   fields: [spec.version, spec.nodeConfig.imageType, spec.nodeConfig.workloadMetadataConfig, spec.nodeConfig.resourceLabels,
-    spec.nodeConfig.loggingVariant, spec.nodeConfig.gcfsConfig, spec.nodeConfig.fastSocket, spec.networkConfig.enablePrivateNodes]
+    spec.nodeConfig.loggingVariant, spec.nodeConfig.fastSocket, spec.networkConfig.enablePrivateNodes]
   effect: rolls the nodes

@@ -1,0 +1,121 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kfgke/kfgke/test/kit"
+	"github.com/kfgke/kfgke/test/sandbox"
+)
+
+const provider = "projects/1234/locations/global/workloadIdentityPools/gitlab/providers/gitlab"
+
+// repository makes a Git repository with a cluster and its pipeline. Its jobs have only an ID token: no kubeconfig and no key.
+func (u *user) repository() *user {
+	kit.Tool(u, "gitlab-ci-local")
+	kit.Tool(u, "rsync")
+	u.shell("git init -q -b main . && git remote add origin http://127.0.0.1/group/clusters.git && echo .gitlab-ci-local >.gitignore")
+	u.run(0, initLine+" --gitlab --management-cluster "+sandbox.ManagementCluster+" --identity-provider "+provider)
+	keyless := *u
+	keyless.env = slices.DeleteFunc(slices.Clone(u.env), func(pair string) bool {
+		return strings.HasPrefix(pair, "KUBECONFIG=") || strings.HasPrefix(pair, "GOOGLE_OAUTH_ACCESS_TOKEN=")
+	})
+	return &keyless
+}
+
+func (u *user) pipeline(code int, source string, args ...string) *process {
+	u.Helper()
+	u.shell("git add -A && git commit -q --allow-empty -m change")
+	args = append(args, "--force-shell-executor", "--shell-isolation", "--no-color")
+	for _, variable := range []string{
+		"GITLAB_CI=true", "CI_JOB_TIMEOUT=600", "CI_DEFAULT_BRANCH=main", "CI_PIPELINE_SOURCE=" + source,
+		"KFGKE_ID_TOKEN=" + sandbox.IDToken, "KFGKE_TOKEN_URL=" + box.Cloud.URL() + "/v1/token",
+	} {
+		args = append(args, "--variable", variable)
+	}
+	p := u.prepare(kit.Tool(u, "gitlab-ci-local"), args...)
+	kit.Must(u, p.command.Start())
+	return p.exits(code).hides(sandbox.IDToken).hides(box.Cloud.Token)
+}
+
+func (u *user) artifact(job, name string) []byte {
+	return []byte(u.read(filepath.Join(".gitlab-ci-local/artifacts", job, ".kfgke/kubeflow", name)))
+}
+
+func TestThePipelineProvisionsWatchesAndDeletes(t *testing.T) {
+	u := newUser(t).repository()
+	u.pipeline(0, "merge_request_event").says("22 to create").hides("kubeflow-apply")
+	if counts := strings.Join(strings.Fields(string(u.artifact("kubeflow-diff", "counts.json"))), ""); counts != `{"create":22,"update":0,"delete":0}` {
+		t.Error(counts)
+	}
+	u.wantInCloud(false, kindCluster, "kubeflow")
+
+	u.pipeline(0, "push", "--manual", "kubeflow-apply").says("22 ready")
+	u.wantInCloud(true, kindPool, "gpu")
+	var junit struct {
+		Cases    []struct{} `xml:"testsuite>testcase"`
+		Failures []struct{} `xml:"testsuite>testcase>failure"`
+	}
+	kit.Must(t, xml.Unmarshal(u.artifact("kubeflow-apply", "apply.xml"), &junit))
+	if len(junit.Cases) != 22 || len(junit.Failures) != 0 || !strings.Contains(string(u.artifact("kubeflow-apply", "cluster.env")), "KFGKE_CLUSTER=kubeflow\n") {
+		t.Errorf("%s", u.artifact("kubeflow-apply", "apply.xml"))
+	}
+
+	u.pipeline(0, "schedule").says("No changes").hides("kubeflow-apply")
+	u.with(box.Env()...).kubectl("delete containernodepool kubeflow-gpu")
+	u.pipeline(1, "schedule").says("1 to create")
+	u.pipeline(0, "push", "kubeflow-delete")
+	u.wantInCloud(false, kindCluster, "kubeflow")
+}
+
+func TestABrokenChangeEndsRedInTheFirstJob(t *testing.T) {
+	u := newUser(t).repository()
+	u.add("c/kustomization.yaml", "patches:\n  - path: account.yaml\n")
+	u.write("c/account.yaml", "apiVersion: container.cnrm.cloud.google.com/v1beta1\nkind: ContainerNodePool\nmetadata:\n  name: kubeflow-gpu\n"+
+		"spec:\n  nodeConfig:\n    serviceAccountRef:\n      name: kubeflow-vm@$PROJECT.iam.gserviceaccount.com\n")
+	u.edit("c/kfgke.yaml", "  channel:", "  version: '1.22'\n  channel:")
+	u.pipeline(1, "merge_request_event").says("c/account.yaml:8: error", "past all support").hides("kubeflow-diff starting")
+	var issues []struct {
+		CheckName string `json:"check_name"`
+		Location  struct {
+			Path  string
+			Lines struct{ Begin int }
+		}
+	}
+	kit.Must(t, json.Unmarshal(u.artifact("kubeflow-check", "codequality.json"), &issues))
+	if got := fmt.Sprint(issues); !strings.Contains(got, "{ref-name-is-email {c/account.yaml {8}}}") || !strings.Contains(got, "{version-unsupported {c/kfgke.yaml {10}}}") {
+		t.Error(got)
+	}
+}
+
+func TestTwoClustersAndAnArchiveWithAChecksum(t *testing.T) {
+	u := newUser(t).repository()
+	second := u.json(0, "init second --project $PROJECT --location us-central1-a --gitlab").finds("file-exists", "prefix: ").Fix
+	u.add(".gitlab-ci.yml", second[strings.Index(second, "\n")+1:]+"\n")
+	u.pipeline(0, "push", "--list").says("kubeflow-apply", "second-apply")
+
+	archive := u.shell("tar -cf - -C " + binDir + " kfgke | gzip -1").stdout.String()
+	releases := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(archive)) }))
+	t.Cleanup(releases.Close)
+	u.edit(".gitlab-ci.yml", `archive-url: ""`, "archive-url: "+releases.URL)
+	u.edit(".gitlab-ci.yml", `archive-sha256: ""`, "archive-sha256: "+strings.Repeat("a", 64))
+	var path []string
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if _, err := os.Stat(filepath.Join(dir, "kfgke")); err != nil {
+			path = append(path, dir)
+		}
+	}
+	bare := u.with("PATH=" + strings.Join(append(path, kit.Root(".tools", "bin")), string(os.PathListSeparator)))
+	bare.pipeline(1, "push", "kubeflow-check").says("does not match the input archive-sha256")
+	u.edit(".gitlab-ci.yml", strings.Repeat("a", 64), fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(archive))))
+	bare.pipeline(0, "push", "kubeflow-check").says("Checked 22 objects")
+}
