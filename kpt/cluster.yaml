@@ -3,10 +3,10 @@ kind: ContainerCluster
 metadata:
   name: kubeflow # kpt-set: ${name}
   annotations:
-    cnrm.cloud.google.com/project-id: your-project-id # kpt-set: ${gcloud.core.project}
+    cnrm.cloud.google.com/project-id: PROJECT_ID # kpt-set: ${gcloud.core.project}
     cnrm.cloud.google.com/remove-default-node-pool: "true"
     cnrm.cloud.google.com/remove-default-node-pool-allow-node-config: "true"
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   location: us-central1-a # kpt-set: ${location}
   releaseChannel:
@@ -21,7 +21,7 @@ spec:
     serviceAccountRef:
       name: kubeflow-vm # kpt-set: ${name}-vm
   workloadIdentityConfig:
-    workloadPool: your-project-id.svc.id.goog # kpt-set: ${gcloud.core.project}.svc.id.goog
+    workloadPool: PROJECT_ID.svc.id.goog # kpt-set: ${gcloud.core.project}.svc.id.goog
   networkingMode: VPC_NATIVE
   ipAllocationPolicy:
     stackType: IPV4

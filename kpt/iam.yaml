@@ -3,8 +3,8 @@ kind: IAMServiceAccount
 metadata:
   name: kubeflow-vm # kpt-set: ${name}-vm
   annotations:
-    cnrm.cloud.google.com/project-id: your-project-id # kpt-set: ${gcloud.core.project}
-  namespace: your-project-id # kpt-set: ${management-namespace}
+    cnrm.cloud.google.com/project-id: PROJECT_ID # kpt-set: ${gcloud.core.project}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   displayName: kubeflow nodes # kpt-set: ${name} nodes
 ---
@@ -12,7 +12,7 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-vm-container-defaultnod-69661bc1 # kpt-set: ${name}-vm-container-defaultnod-69661bc1
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   memberFrom:
     serviceAccountRef:
@@ -21,13 +21,13 @@ spec:
   resourceRef:
     apiVersion: resourcemanager.cnrm.cloud.google.com/v1beta1
     kind: Project
-    external: projects/your-project-id # kpt-set: projects/${gcloud.core.project}
+    external: projects/PROJECT_ID # kpt-set: projects/${gcloud.core.project}
 ---
 apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-vm-artifactregistry-rea-8ffd4ca4 # kpt-set: ${name}-vm-artifactregistry-rea-8ffd4ca4
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   memberFrom:
     serviceAccountRef:
@@ -36,15 +36,15 @@ spec:
   resourceRef:
     apiVersion: resourcemanager.cnrm.cloud.google.com/v1beta1
     kind: Project
-    external: projects/your-project-id # kpt-set: projects/${gcloud.core.project}
+    external: projects/PROJECT_ID # kpt-set: projects/${gcloud.core.project}
 ---
 apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMServiceAccount
 metadata:
   name: kubeflow-admin # kpt-set: ${name}-admin
   annotations:
-    cnrm.cloud.google.com/project-id: your-project-id # kpt-set: ${gcloud.core.project}
-  namespace: your-project-id # kpt-set: ${management-namespace}
+    cnrm.cloud.google.com/project-id: PROJECT_ID # kpt-set: ${gcloud.core.project}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   displayName: kubeflow Kubeflow admin # kpt-set: ${name} Kubeflow admin
 ---
@@ -53,8 +53,8 @@ kind: IAMServiceAccount
 metadata:
   name: kubeflow-user # kpt-set: ${name}-user
   annotations:
-    cnrm.cloud.google.com/project-id: your-project-id # kpt-set: ${gcloud.core.project}
-  namespace: your-project-id # kpt-set: ${management-namespace}
+    cnrm.cloud.google.com/project-id: PROJECT_ID # kpt-set: ${gcloud.core.project}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   displayName: kubeflow Kubeflow user # kpt-set: ${name} Kubeflow user
 ---
@@ -62,7 +62,7 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-admin-iam-serviceaccountad-74d6f3a9 # kpt-set: ${name}-admin-iam-serviceaccountad-74d6f3a9
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   memberFrom:
     serviceAccountRef:
@@ -77,9 +77,9 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-admin-wi-kf-admin-725c1bd7 # kpt-set: ${name}-admin-wi-kf-admin-725c1bd7
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
-  member: serviceAccount:your-project-id.svc.id.goog[istio-system/kf-admin] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[istio-system/kf-admin]
+  member: serviceAccount:PROJECT_ID.svc.id.goog[istio-system/kf-admin] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[istio-system/kf-admin]
   role: roles/iam.workloadIdentityUser
   resourceRef:
     apiVersion: iam.cnrm.cloud.google.com/v1beta1
@@ -90,9 +90,9 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-admin-wi-kf-admin-a18326fd # kpt-set: ${name}-admin-wi-kf-admin-a18326fd
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
-  member: serviceAccount:your-project-id.svc.id.goog[kubeflow/kf-admin] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/kf-admin]
+  member: serviceAccount:PROJECT_ID.svc.id.goog[kubeflow/kf-admin] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/kf-admin]
   role: roles/iam.workloadIdentityUser
   resourceRef:
     apiVersion: iam.cnrm.cloud.google.com/v1beta1
@@ -103,9 +103,9 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-admin-wi-profiles-controller-fca36376 # kpt-set: ${name}-admin-wi-profiles-controller-fca36376
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
-  member: serviceAccount:your-project-id.svc.id.goog[kubeflow/profiles-controller-service-account] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/profiles-controller-service-account]
+  member: serviceAccount:PROJECT_ID.svc.id.goog[kubeflow/profiles-controller-service-account] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/profiles-controller-service-account]
   role: roles/iam.workloadIdentityUser
   resourceRef:
     apiVersion: iam.cnrm.cloud.google.com/v1beta1
@@ -116,9 +116,9 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-user-wi-ml-pipeline-ui-a86bac9a # kpt-set: ${name}-user-wi-ml-pipeline-ui-a86bac9a
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
-  member: serviceAccount:your-project-id.svc.id.goog[kubeflow/ml-pipeline-ui] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/ml-pipeline-ui]
+  member: serviceAccount:PROJECT_ID.svc.id.goog[kubeflow/ml-pipeline-ui] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/ml-pipeline-ui]
   role: roles/iam.workloadIdentityUser
   resourceRef:
     apiVersion: iam.cnrm.cloud.google.com/v1beta1
@@ -129,9 +129,9 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-user-wi-ml-pipeline-visualiz-a9299084 # kpt-set: ${name}-user-wi-ml-pipeline-visualiz-a9299084
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
-  member: serviceAccount:your-project-id.svc.id.goog[kubeflow/ml-pipeline-visualizationserver] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/ml-pipeline-visualizationserver]
+  member: serviceAccount:PROJECT_ID.svc.id.goog[kubeflow/ml-pipeline-visualizationserver] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/ml-pipeline-visualizationserver]
   role: roles/iam.workloadIdentityUser
   resourceRef:
     apiVersion: iam.cnrm.cloud.google.com/v1beta1
@@ -142,9 +142,9 @@ apiVersion: iam.cnrm.cloud.google.com/v1beta1
 kind: IAMPolicyMember
 metadata:
   name: kubeflow-user-wi-pipeline-runner-12c754a2 # kpt-set: ${name}-user-wi-pipeline-runner-12c754a2
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
-  member: serviceAccount:your-project-id.svc.id.goog[kubeflow/pipeline-runner] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/pipeline-runner]
+  member: serviceAccount:PROJECT_ID.svc.id.goog[kubeflow/pipeline-runner] # kpt-set: serviceAccount:${gcloud.core.project}.svc.id.goog[kubeflow/pipeline-runner]
   role: roles/iam.workloadIdentityUser
   resourceRef:
     apiVersion: iam.cnrm.cloud.google.com/v1beta1

@@ -3,8 +3,8 @@ kind: ContainerNodePool
 metadata:
   name: kubeflow-gpu # kpt-set: ${name}-gpu
   annotations:
-    cnrm.cloud.google.com/project-id: your-project-id # kpt-set: ${gcloud.core.project}
-  namespace: your-project-id # kpt-set: ${management-namespace}
+    cnrm.cloud.google.com/project-id: PROJECT_ID # kpt-set: ${gcloud.core.project}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: gpu
   location: us-central1-a # kpt-set: ${location}

@@ -3,8 +3,8 @@ kind: ContainerNodePool
 metadata:
   name: kubeflow-system # kpt-set: ${name}-system
   annotations:
-    cnrm.cloud.google.com/project-id: your-project-id # kpt-set: ${gcloud.core.project}
-  namespace: your-project-id # kpt-set: ${management-namespace}
+    cnrm.cloud.google.com/project-id: PROJECT_ID # kpt-set: ${gcloud.core.project}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: system
   location: us-central1-a # kpt-set: ${location}

@@ -5,11 +5,11 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: cloudresourcemanager.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}
 ---
 apiVersion: serviceusage.cnrm.cloud.google.com/v1beta1
 kind: Service
@@ -18,11 +18,11 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: compute.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}
 ---
 apiVersion: serviceusage.cnrm.cloud.google.com/v1beta1
 kind: Service
@@ -31,11 +31,11 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: container.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}
 ---
 apiVersion: serviceusage.cnrm.cloud.google.com/v1beta1
 kind: Service
@@ -44,11 +44,11 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: iam.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}
 ---
 apiVersion: serviceusage.cnrm.cloud.google.com/v1beta1
 kind: Service
@@ -57,11 +57,11 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: iamcredentials.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}
 ---
 apiVersion: serviceusage.cnrm.cloud.google.com/v1beta1
 kind: Service
@@ -70,11 +70,11 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: logging.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}
 ---
 apiVersion: serviceusage.cnrm.cloud.google.com/v1beta1
 kind: Service
@@ -83,8 +83,8 @@ metadata:
   annotations:
     # Others in the project use the API too, so deleting this object must not turn it off.
     cnrm.cloud.google.com/deletion-policy: abandon
-  namespace: your-project-id # kpt-set: ${management-namespace}
+  namespace: PROJECT_ID # kpt-set: ${management-namespace}
 spec:
   resourceID: monitoring.googleapis.com
   projectRef:
-    external: your-project-id # kpt-set: ${gcloud.core.project}
+    external: PROJECT_ID # kpt-set: ${gcloud.core.project}

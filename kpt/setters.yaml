@@ -6,9 +6,9 @@ metadata:
     config.kubernetes.io/local-config: "true"
 data:
   auto-provisioning: "false"
-  gcloud.core.project: your-project-id
+  gcloud.core.project: PROJECT_ID
   location: us-central1-a
-  management-namespace: your-project-id
+  management-namespace: PROJECT_ID
   name: kubeflow
   pool.gpu.disk-size-gb: "100"
   pool.gpu.disk-type: pd-balanced

@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"bytes"
 	"fmt"
 
 	"go.yaml.in/yaml/v3"
@@ -11,7 +12,7 @@ import (
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
-// kptConfig holds the package's first values. The project is a placeholder, so that check names it until it is set.
+// kptConfig holds the package's first values. Its project becomes a placeholder, which check names until it is set.
 const kptConfig = `apiVersion: kfgke.dev/v1
 kind: KubeflowCluster
 metadata: {name: kubeflow}
@@ -40,7 +41,7 @@ func kptPackage() (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		files["kpt/"+file.Name] = data
+		files["kpt/"+file.Name] = bytes.ReplaceAll(data, []byte("your-project-id"), []byte("PROJECT_ID"))
 	}
 	return files, nil
 }

@@ -83,7 +83,7 @@ func TestABrokenChangeEndsRedInTheFirstJob(t *testing.T) {
 	u.write("c/account.yaml", "apiVersion: container.cnrm.cloud.google.com/v1beta1\nkind: ContainerNodePool\nmetadata:\n  name: kubeflow-gpu\n"+
 		"spec:\n  nodeConfig:\n    serviceAccountRef:\n      name: kubeflow-vm@$PROJECT.iam.gserviceaccount.com\n")
 	u.edit("c/kfgke.yaml", "  channel:", "  version: '1.22'\n  channel:")
-	u.pipeline(1, "merge_request_event").says("c/account.yaml:8: error", "past all support").hides("kubeflow-diff starting")
+	u.pipeline(1, "merge_request_event").says("c/account.yaml:8: error", "does not offer 1.22").hides("kubeflow-diff starting")
 	var issues []struct {
 		CheckName string `json:"check_name"`
 		Location  struct {
@@ -92,7 +92,7 @@ func TestABrokenChangeEndsRedInTheFirstJob(t *testing.T) {
 		}
 	}
 	kit.Must(t, json.Unmarshal(u.artifact("kubeflow-check", "codequality.json"), &issues))
-	if got := fmt.Sprint(issues); !strings.Contains(got, "{ref-name-is-email {c/account.yaml {8}}}") || !strings.Contains(got, "{version-unsupported {c/kfgke.yaml {10}}}") {
+	if got := fmt.Sprint(issues); !strings.Contains(got, "{ref-name-is-email {c/account.yaml {8}}}") || !strings.Contains(got, "{version-not-offered {c/kfgke.yaml {10}}}") {
 		t.Error(got)
 	}
 }

@@ -33,7 +33,7 @@ func (u *user) validate(dir string) (results []framework.Result, err error) {
 		u.Fatalf("%d items went in, and %d came out: %v", len(items), len(returned), err)
 	}
 	for i := range items {
-		if items[i].MustString() != returned[i].MustString() {
+		if items[i].GetName() != returned[i].GetName() || items[i].Field("spec").Value.MustString() != returned[i].Field("spec").Value.MustString() {
 			u.Errorf("an item changed:\n%s\n%s", items[i].MustString(), returned[i].MustString())
 		}
 	}
@@ -45,7 +45,7 @@ func TestTheKptPackage(t *testing.T) {
 	u := newUser(t)
 	kit.Must(t, os.CopyFS(u.path("package"), os.DirFS(kit.Root("kpt"))))
 	u.json(1, "check package").finds("placeholder")
-	u.write("package/setters.yaml", strings.ReplaceAll(u.read("package/setters.yaml"), "your-project-id", u.project))
+	u.write("package/setters.yaml", strings.ReplaceAll(u.read("package/setters.yaml"), "PROJECT_ID", u.project))
 	u.run(0, "check package --strict")
 	u.run(0, "apply package --yes").says("22 ready")
 

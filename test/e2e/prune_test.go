@@ -80,7 +80,7 @@ func TestACloudResourceThatAnotherObjectDeclaresIsAbandoned(t *testing.T) {
 func TestDelete(t *testing.T) {
 	u := newUser(t)
 	u.run(0, initLine)
-	u.edit("c/kfgke.yaml", "  nodePools:", "  pipelines: {bucket: {name: artifacts}}\n  nodePools:")
+	u.edit("c/kfgke.yaml", "  nodePools:", "  pipelines: {bucket: {name: $PROJECT-kept}}\n  nodePools:")
 	u.run(0, "apply c --yes")
 	u.unchangedBy(func() {
 		u.run(1, "delete c").says("- delete ContainerCluster", "--yes")
@@ -88,9 +88,9 @@ func TestDelete(t *testing.T) {
 	})
 	u.run(0, "delete c --yes").says("--delete-storage")
 	u.wantOrder("delete ContainerNodePool/gpu", "delete ContainerNodePool/system", "delete ContainerCluster/kubeflow", "delete IAMServiceAccount/kubeflow-vm")
-	u.wantInCloud(true, "StorageBucket", "artifacts")
+	u.wantInCloud(true, "StorageBucket", u.project+"-kept")
 	u.run(0, "delete c --yes --delete-storage")
-	u.wantInCloud(false, "StorageBucket", "artifacts")
+	u.wantInCloud(false, "StorageBucket", u.project+"-kept")
 	u.wantInCloud(true, "Service", "container.googleapis.com")
 	u.run(0, "delete c").says("nothing to delete")
 	if left := u.versions(); left != "" {

@@ -25,7 +25,7 @@ func TestSeveralPathsAreEachJudgedAlone(t *testing.T) {
 	for _, folder := range folders {
 		u.run(0, "init "+folder+" --name kubeflow --project $PROJECT --location us-central1-a --overlay maintenance-window,monitoring")
 	}
-	u.edit("five/overlays/monitoring/cluster.yaml", "SYSTEM_COMPONENTS", "SYSTEM")
+	u.edit("five/overlays/monitoring/cluster.yaml", "SYSTEM_COMPONENTS", "SYSTEM_COMPONENTS, PODS")
 	checked := u.json(1, "check "+strings.Join(folders, " "))
 	if len(checked.Findings) != 1 {
 		t.Error(checked.text())

@@ -42,14 +42,15 @@ spec:
 // create makes the objects that an operator, a kubelet or an administrator would.
 func (u *user) create(yaml string) {
 	u.Helper()
-	u.write(".object.yaml", yaml)
+	u.write(".object.yaml", "---\n"+yaml) // kubectl takes a leading brace for JSON
 	u.kubectl("apply -f .object.yaml")
 }
 
 // define installs a CRD for the length of a test, and waits until it is as given.
 func (u *user) define(group, version, kind, schema string) {
 	name := strings.ToLower(kind) + "s." + group
-	u.create(fmt.Sprintf("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %s}, spec: {group: %s, scope: Namespaced, "+
+	u.create(fmt.Sprintf("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %s, annotations: {api-approved.kubernetes.io: unapproved}}, "+
+		"spec: {group: %s, scope: Namespaced, "+
 		"names: {kind: %s, plural: %ss}, versions: [{name: %s, served: true, storage: true, schema: {openAPIV3Schema: %s}}]}}", name, group, kind, strings.ToLower(kind), version, schema))
 	u.kubectl("wait --for condition=Established crd " + name)
 	u.afterwards("delete --ignore-not-found crd " + name)

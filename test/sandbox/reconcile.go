@@ -112,7 +112,7 @@ func (a *attempt) remove() error {
 			return errRetry
 		}
 	}
-	a.report("Deleted", "The resource has been deleted")
+	a.report("Deleted", "Successfully deleted")
 	a.patch(manager, "", map[string]any{"finalizers": nil}, nil)
 	return nil
 }

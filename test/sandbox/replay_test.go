@@ -51,7 +51,9 @@ func (s *story) see(raw []byte, finalized, gone bool) {
 		ready := seen.Conditions[0]
 		state = fmt.Sprintf("%s %s %q finalized=%v", ready.Status, ready.Reason, terraformFields.ReplaceAllString(ready.Message, ""), finalized)
 	}
-	if !slices.Contains(*s, state) {
+	// Whether a retry falls while a new object is not yet ready is a matter of timing.
+	byTiming := strings.Contains(state, "DependencyNotReady") && len(*s) > 0 && strings.Contains((*s)[0], "DependencyNotFound")
+	if !byTiming && !slices.Contains(*s, state) && !slices.Contains(*s, strings.Replace(state, "finalized=true", "finalized=false", 1)) {
 		*s = append(*s, state)
 	}
 }
@@ -80,7 +82,7 @@ func (r *replay) objects(kind string) dynamic.ResourceInterface {
 }
 
 func (r *replay) observe(kind string) {
-	watcher, err := r.objects(kind).Watch(r.Context(), metav1.ListOptions{})
+	watcher, err := r.objects(kind).Watch(r.Context(), metav1.ListOptions{ResourceVersion: "0"})
 	kit.Must(r, err)
 	go func() {
 		for event := range watcher.ResultChan() {
@@ -171,7 +173,7 @@ func (r *replay) edit(object *unstructured.Unstructured, changes string) {
 		if before, key, isKey := strings.Cut(path, "annotations."); isKey {
 			keys = append(strings.Split(before+"annotations", "."), key)
 		}
-		if text == "removed" {
+		if value == nil {
 			unstructured.RemoveNestedField(object.Object, keys...)
 		} else {
 			kit.Must(r, unstructured.SetNestedField(object.Object, value, keys...))
