@@ -62,11 +62,13 @@ func TestThePipelineProvisionsWatchesAndDeletes(t *testing.T) {
 	u.pipeline(0, "push", "--manual", "kubeflow-apply").says("22 ready")
 	u.wantInCloud(true, kindPool, "gpu")
 	var junit struct {
-		Cases    []struct{} `xml:"testsuite>testcase"`
-		Failures []struct{} `xml:"testsuite>testcase>failure"`
+		Suite struct {
+			Failures int        `xml:"failures,attr"`
+			Cases    []struct{} `xml:"testcase"`
+		} `xml:"testsuite"`
 	}
 	kit.Must(t, xml.Unmarshal(u.artifact("kubeflow-apply", "apply.xml"), &junit))
-	if len(junit.Cases) != 22 || len(junit.Failures) != 0 || !strings.Contains(string(u.artifact("kubeflow-apply", "cluster.env")), "KFGKE_CLUSTER=kubeflow\n") {
+	if len(junit.Suite.Cases) != 22 || junit.Suite.Failures != 0 || !strings.Contains(string(u.artifact("kubeflow-apply", "cluster.env")), "KFGKE_CLUSTER=kubeflow\n") {
 		t.Errorf("%s", u.artifact("kubeflow-apply", "apply.xml"))
 	}
 

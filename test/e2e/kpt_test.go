@@ -23,6 +23,7 @@ func (u *user) validate(dir string) (results []framework.Result, err error) {
 	kit.Must(u, readErr)
 	items, readErr := kio.LocalPackageReader{PackagePath: u.path(dir), MatchFilesGlob: []string{"*.yaml", "Kptfile"}}.Read()
 	kit.Must(u, readErr)
+	u.write(".results.yaml", "[]")
 	runner := runtimeutil.FunctionFilter{GlobalScope: true, ResultsFile: u.path(".results.yaml"), Run: func(in io.Reader, out io.Writer) error {
 		p := u.prepare(binary(), strings.Fields(line)[1:]...)
 		p.command.Stdin, p.command.Stdout = in, out

@@ -69,6 +69,12 @@ func (a *attempt) sync() error {
 		a.report("UpdateFailed", "Update call failed: error fetching live state: error reading underlying resource: summary: "+err.Error())
 		return errRetry
 	}
+	existing, exists := cloud.Find(wanted.ID)
+	root := a.kinds[a.object.GetKind()].root
+	if fields := frozenChanges(wanted.Kind, root, existing.Spec, wanted.Spec, true); exists && len(fields) > 0 && !a.paused.Load() {
+		a.report("UpdateFailed", fmt.Sprintf("Update call failed: cannot make changes to immutable field(s): [Field Name: %s]", strings.Join(fields, ", ")))
+		return errRetry
+	}
 	if len(a.object.GetFinalizers()) == 0 {
 		a.patch(manager, "", map[string]any{"finalizers": finalizers}, nil)
 	}
@@ -76,12 +82,6 @@ func (a *attempt) sync() error {
 		a.patch(manager, "status", nil, map[string]any{"status": map[string]any{"observedGeneration": a.generation}})
 	}
 	if a.paused.Load() || a.err != nil {
-		return errRetry
-	}
-	existing, exists := cloud.Find(wanted.ID)
-	root := a.kinds[a.object.GetKind()].root
-	if fields := frozenChanges(wanted.Kind, root, existing.Spec, wanted.Spec, true); exists && len(fields) > 0 {
-		a.report("UpdateFailed", fmt.Sprintf("Update call failed: cannot make changes to immutable field(s): [Field Name: %s]", strings.Join(fields, ", ")))
 		return errRetry
 	}
 	if !exists || !existing.same(wanted) {

@@ -194,6 +194,7 @@ func (r *replay) run(most int) {
 				r.finalized[m.Object] = len(*m.Finalizers) > 0
 			}
 			storyOf(r.want, m.Object).see(m.Status, r.finalized[m.Object], m.Watch == "DELETED")
+		case m.Input == nil && m.Change != "" && !strings.Contains(m.Change, ": "): // told in words alone
 		case m.Do == "delete" || strings.HasPrefix(m.Do, "server-side apply"):
 			if r.catchUp(m.Seconds); most > 0 && writes == most {
 				return
