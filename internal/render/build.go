@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"io"
 	"log"
 	"os"
@@ -11,9 +10,6 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
-	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
 	"github.com/kfgke/kfgke/internal/finding"
@@ -147,7 +143,7 @@ var (
 	quietSchema   sync.Once
 )
 
-func (t *tree) kustomize(dir string) (nodes []*yaml.Node, err error) {
+func (t *tree) kustomize(dir string) ([]*yaml.Node, error) {
 	quietSchema.Do(func() {
 		log.SetOutput(io.Discard)
 		openapi.SuppressBuiltInSchemaUse()
@@ -158,21 +154,7 @@ func (t *tree) kustomize(dir string) (nodes []*yaml.Node, err error) {
 		kustomizeLock.RLock()
 		defer kustomizeLock.RUnlock()
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("cannot handle this input: %v", cause)
-		}
-	}()
-	options := krusty.MakeDefaultOptions()
-	options.LoadRestrictions = types.LoadRestrictionsNone
-	built, err := krusty.MakeKustomizer(options).Run(servedFS{filesys.MakeFsOnDisk(), t}, dir)
-	if err != nil {
-		return nil, err
-	}
-	for _, resource := range built.Resources() {
-		nodes = append(nodes, resource.YNode())
-	}
-	return nodes, nil
+	return t.runShards(dir)
 }
 
 // globalsNeeded reports whether a built-in kind may be patched, whose lists merge by the

@@ -20,6 +20,7 @@ const markerPrefix = "render.kfgke.dev/"
 type servedFS struct {
 	filesys.FileSystem
 	tree *tree
+	part shard
 }
 
 func (s servedFS) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
@@ -40,24 +41,22 @@ func (s servedFS) ReadFile(path string) ([]byte, error) {
 		path = resolve(path)
 	}
 	if k := s.tree.kustomizations[filepath.Dir(path)]; k != nil && k.path == path {
-		return manifest.Encode(k.served())
+		return manifest.Encode(k.served(s.part))
 	}
 	f := s.tree.files[path]
 	if f == nil || !f.checked {
+		s.tree.reaching.Lock()
+		defer s.tree.reaching.Unlock()
 		s.tree.reached[path] = true
 		return manifest.ReadFile(path, path)
 	}
 	var docs []*yaml.Node
 	for _, doc := range f.docs {
-		if !doc.dropped {
+		if s.part.has(doc) {
 			docs = append(docs, doc.served())
 		}
 	}
 	return manifest.Encode(docs...)
-}
-
-func (f *file) usable() bool {
-	return slices.ContainsFunc(f.docs, func(doc *document) bool { return !doc.dropped })
 }
 
 func (doc *document) served() *yaml.Node {
@@ -79,7 +78,7 @@ func (doc *document) served() *yaml.Node {
 }
 
 // served is the kustomization without its unusable entries, and with each patch read from its own copy.
-func (k *kustomization) served() *yaml.Node {
+func (k *kustomization) served(part shard) *yaml.Node {
 	root := manifest.Plain(k.Node)
 	for key, list := range manifest.Pairs(k.Node) {
 		if list.Kind != yaml.SequenceNode {
@@ -90,7 +89,7 @@ func (k *kustomization) served() *yaml.Node {
 		for i, entry := range copied.Content {
 			f := k.entries[list.Content[i]]
 			switch {
-			case f != nil && !f.usable():
+			case f != nil && !slices.ContainsFunc(f.docs, part.has):
 				continue
 			case f == nil || f.docs[0].patch == nil:
 			case entry.Kind == yaml.ScalarNode && key.Value == "patchesStrategicMerge":
@@ -112,12 +111,8 @@ func (k *kustomization) served() *yaml.Node {
 	return root
 }
 
-// object rebuilds an object's layers from its markers, and removes them.
-func (t *tree) object(node *yaml.Node) *manifest.Object {
-	var markers []int
-	metadata := manifest.Child(node, "metadata")
-	annotations := manifest.Child(metadata, "annotations")
-	for key := range manifest.Pairs(annotations) {
+func (t *tree) markersOf(node *yaml.Node) (markers []int) {
+	for key := range manifest.Pairs(manifest.Child(node, "metadata", "annotations")) {
 		if number, isMarker := strings.CutPrefix(key.Value, markerPrefix); isMarker {
 			if marker, err := strconv.Atoi(number); err == nil && marker >= 0 && marker < len(t.marked) {
 				markers = append(markers, marker)
@@ -125,9 +120,16 @@ func (t *tree) object(node *yaml.Node) *manifest.Object {
 		}
 	}
 	slices.Sort(markers)
+	return markers
+}
+
+// object rebuilds an object's layers from its markers, and removes them.
+func (t *tree) object(node *yaml.Node) *manifest.Object {
+	metadata := manifest.Child(node, "metadata")
+	annotations := manifest.Child(metadata, "annotations")
 	o := manifest.NewObject(node)
 	var patches []manifest.Layer
-	for _, marker := range markers {
+	for _, marker := range t.markersOf(node) {
 		manifest.Remove(annotations, markerPrefix+strconv.Itoa(marker))
 		if doc := t.marked[marker]; doc.patch == nil {
 			o.Layers = append(o.Layers, doc.Layer)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -26,6 +27,7 @@ type tree struct {
 
 	files          map[string]*file
 	reached        map[string]bool
+	reaching       sync.Mutex
 	kustomizations map[string]*kustomization
 	// marked holds every resource and patch; a marker annotation is an index into it.
 	marked   []*document
@@ -45,7 +47,9 @@ type file struct {
 // document is one resource or patch.
 type document struct {
 	manifest.Layer
-	marker  int
+	marker int
+	// group decides the shard.
+	group   uint32
 	dropped bool
 	patch   *patch
 }
@@ -149,7 +153,7 @@ func (t *tree) resources(f *file) []*document {
 }
 
 func (t *tree) mark(f *file, doc *document) {
-	doc.marker = len(t.marked)
+	doc.marker, doc.group = len(t.marked), groupOf(doc.Root)
 	t.marked = append(t.marked, doc)
 	f.docs = append(f.docs, doc)
 }
