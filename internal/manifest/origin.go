@@ -141,10 +141,10 @@ func (f Field) Rename(name string) *finding.Edit {
 // Drop is the edit that removes a one-line field.
 func (f Field) Drop() *finding.Edit {
 	at, ok := f.editable()
-	if !ok || at.inFlow || at.value.Kind != yaml.ScalarNode || at.value.Line != at.key.Line {
+	if !ok || at.inFlow || at.value.Kind != yaml.ScalarNode || at.value.Line != at.key.Line || at.value.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		return nil
 	}
-	edit := replace(at.value, "")
+	edit := replace(at.key, "") // a setter may have changed the value in memory
 	edit.RemoveLine = true
 	return edit
 }

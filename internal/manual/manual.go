@@ -49,7 +49,7 @@ func describe(page *strings.Builder, command *cobra.Command) {
 	}
 	fmt.Fprintf(page, "\n\n```text\nkfgke %s\n%s```\n", command.Use, command.LocalNonPersistentFlags().FlagUsages())
 	if command.Example != "" {
-		fmt.Fprintf(page, "\n```sh\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(command.Example), "\n  ", "\n"))
+		fmt.Fprintf(page, "\n```shell\n%s\n```\n", strings.ReplaceAll(strings.TrimSpace(command.Example), "\n  ", "\n"))
 	}
 }
 

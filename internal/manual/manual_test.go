@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kfgke/kfgke/internal/cli"
 	"github.com/kfgke/kfgke/internal/explain"
 	"github.com/kfgke/kfgke/internal/manual"
 	"github.com/kfgke/kfgke/test/kit"
@@ -87,6 +88,20 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(kit.Read(t, page), -1) {
 			if found, _ := filepath.Glob(filepath.Join(filepath.Dir(page), link[1])); found == nil {
 				t.Errorf("%s links to %s", filepath.Base(page), link[1])
+			}
+		}
+	}
+}
+
+func TestTheExamplesInTheHelpParse(t *testing.T) {
+	for _, command := range append(cli.Commands().Commands(), cli.Commands()) {
+		for line := range strings.Lines(command.Example) {
+			call, _, _ := strings.Cut(line, ">")
+			if words := strings.Fields(call); words[0] == "kfgke" {
+				found, args, err := cli.Commands().Find(words[1:])
+				kit.Must(t, err)
+				kit.Must(t, found.ParseFlags(args))
+				kit.Must(t, found.ValidateArgs(found.Flags().Args()))
 			}
 		}
 	}
