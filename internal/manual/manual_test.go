@@ -40,7 +40,7 @@ func sources(patterns ...string) (files []string) {
 }
 
 func TestTheCatalogueHoldsExactlyTheRulesInUse(t *testing.T) {
-	call := regexp.MustCompile(`(?:(?:[^t]\.Errorf|Warnf|Infof)\(|(?:Findingf|finding\.New)\((?:[\w.]+|errorIf\(.*?\)), |\brule: )"?([a-z][a-z0-9-]*[a-z0-9])["\n,}]`)
+	call := regexp.MustCompile(`(?:(?:[^t]\.Errorf|Warnf|Infof)\(|(?:Findingf|finding\.New)\((?:[\w.]+|errorIf\([^"]*\)), |\brule: )"?([a-z][a-z0-9-]*[a-z0-9])["\n,}]`)
 	var all strings.Builder
 	for _, file := range sources("*.go", "data/*.yaml") {
 		text := kit.Read(t, file)

@@ -63,31 +63,39 @@ func order(s shell) {
 	}
 	options := sandbox.Options{FirstRetry: 250 * time.Millisecond / speedUp, LongestRetry: 120 * time.Second / speedUp, Durations: durations}
 	inSandbox(s, options, func(s shell, box *sandbox.Sandbox) {
-		// What the timer costs depends on where in its period the cluster turns ready, so four times cover one period.
-		clusterTimes := []time.Duration{300 * time.Second, 330 * time.Second, 360 * time.Second, 390 * time.Second}
-		var totals [2]time.Duration
-		var lock sync.Mutex
-		var running sync.WaitGroup
-		for i, clusterTime := range clusterTimes {
-			for way, lines := range [][]string{{"kfgke apply --yes "}, {"kfgke apply --yes --no-wait ", "kfgke wait "}} {
-				project := fmt.Sprintf("order-%d-%d", i, way)
-				must(box.AddNamespace(context.Background(), project))
-				box.Cloud.Misbehave(project, sandbox.Trouble{Kind: "ContainerCluster", Call: "create", Delay: clusterTime / speedUp})
-				s.run("kfgke init " + project + " --project " + project + " --location us-central1-a --gpu nvidia-l4 --spot")
-				running.Go(func() {
-					var elapsed time.Duration
-					for _, line := range lines {
-						elapsed += s.run(line + project)
-					}
-					lock.Lock()
-					defer lock.Unlock()
-					totals[way] += elapsed * speedUp / time.Duration(len(clusterTimes))
-				})
-				time.Sleep(2 * time.Second) // so that they do not compete for the processor
-			}
-		}
-		running.Wait()
-		fmt.Printf("| a new cluster, in Google Cloud's time | 22 | %v | | all at once | %v | %.3fx | |\n",
-			totals[0].Round(time.Second), totals[1].Round(time.Second), totals[0].Seconds()/totals[1].Seconds())
+		compareOrders(s, box, "one-pool", "")
+		compareOrders(s, box, "gpu-pool", " --gpu nvidia-l4 --spot")
 	})
+}
+
+func compareOrders(s shell, box *sandbox.Sandbox, name, flags string) {
+	const disabled = "googleapi: Error 403: The API has not been used in this project before or it is disabled."
+	// What the timer costs depends on where in its period the cluster turns ready, so four times cover one period.
+	clusterTimes := []time.Duration{300 * time.Second, 330 * time.Second, 360 * time.Second, 390 * time.Second}
+	var totals [2]time.Duration
+	var lock sync.Mutex
+	var running sync.WaitGroup
+	for i, clusterTime := range clusterTimes {
+		for way, lines := range [][]string{{"kfgke apply --yes "}, {"kfgke apply --yes --no-wait ", "kfgke wait "}} {
+			project := fmt.Sprintf("%s-%d-%d", name, i, way)
+			must(box.AddNamespace(context.Background(), project))
+			box.Cloud.Misbehave(project, sandbox.Trouble{Kind: "ContainerCluster", Call: "create", Delay: clusterTime / speedUp},
+				sandbox.Trouble{Kind: "ContainerCluster", Call: "read", Message: disabled, Until: "container.googleapis.com"},
+				sandbox.Trouble{Kind: "IAMServiceAccount", Call: "read", Message: disabled, Until: "iam.googleapis.com"})
+			s.run("kfgke init " + project + " --project " + project + " --location us-central1-a" + flags)
+			running.Go(func() {
+				var elapsed time.Duration
+				for _, line := range lines {
+					elapsed += s.run(line + project)
+				}
+				lock.Lock()
+				defer lock.Unlock()
+				totals[way] += elapsed * speedUp / time.Duration(len(clusterTimes))
+			})
+			time.Sleep(2 * time.Second) // so that they do not compete for the processor
+		}
+	}
+	running.Wait()
+	fmt.Printf("| a new cluster (%s), in Google Cloud's time | | %v | | all at once | %v | %.3fx | |\n",
+		name, totals[0].Round(time.Second), totals[1].Round(time.Second), totals[0].Seconds()/totals[1].Seconds())
 }

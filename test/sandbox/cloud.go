@@ -39,6 +39,8 @@ type Trouble struct {
 	Message string
 	// Leaves makes a failed create leave the resource behind, in the ERROR state.
 	Leaves bool
+	// Until names a Service whose creation ends the trouble, as enabling an API does.
+	Until string
 	// Times limits how often it happens; 0 is always.
 	Times int
 }
@@ -116,6 +118,9 @@ func (c *Cloud) trouble(id ID, call string) Trouble {
 	defer c.lock.Unlock()
 	for i, trouble := range c.troubles[id.Project] {
 		if trouble.Kind != id.Kind || trouble.Call != call || trouble.Name != "" && trouble.Name != id.Name {
+			continue
+		}
+		if _, enabled := c.resources[ID{Project: id.Project, Kind: "Service", Name: trouble.Until}]; enabled {
 			continue
 		}
 		if trouble.Times--; trouble.Times == 0 {
