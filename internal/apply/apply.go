@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/inventory"
 	"github.com/kfgke/kfgke/internal/kcc"
 	"github.com/kfgke/kfgke/internal/kube"
@@ -86,19 +87,35 @@ func (e *Engine) locked(ctx context.Context, p *plan.Plan, steps func(context.Co
 			delete(e.Inventory.Entries, id)
 		}
 		steps(held, r)
+		r.judgeRefusals()
 	}
 	return r.Outcome
 }
 
 func (r *run) fail(doing string, err error) {
 	cause := r.Client.Explain(doing, err)
+	r.stop(cause, r.resultOf(cause))
+}
+
+// resultOf tells what a request that failed means for the run.
+func (r *run) resultOf(cause finding.Finding) Result {
 	switch {
 	case cause.Rule == "cluster-unavailable" || cause.Rule == "locked":
-		r.stop(cause, Unfinished)
+		return Unfinished
 	case r.wrote.Load():
-		r.stop(cause, Failed)
-	default:
-		r.stop(cause, Refused)
+		return Failed
+	}
+	return Refused
+}
+
+// requestRules are the findings about a request of ours, not about an object's state.
+var requestRules = []string{"cluster-unavailable", "permission-denied", "write-refused", "immutable-field", "plan-stale"}
+
+// judgeRefusals corrects a wait that failed only because a write did not get through.
+func (r *run) judgeRefusals() {
+	causes := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error })
+	if r.Result == Failed && len(causes) > 0 && !slices.ContainsFunc(causes, func(f finding.Finding) bool { return !slices.Contains(requestRules, f.Rule) }) {
+		r.Result = r.resultOf(causes[0])
 	}
 }
 
@@ -159,12 +176,7 @@ func (r *run) record() {
 	for id, uid := range r.written.Range {
 		r.Inventory.Record(r.changes[id.(manifest.ID)].Ref, uid.(string))
 	}
-	for _, status := range r.Objects {
-		if entry, listed := r.Inventory.Entries[status.ID]; listed && entry.UID == status.UID {
-			entry.Suspect = status.Suspect
-			r.Inventory.Entries[status.ID] = entry
-		}
-	}
+	noteSuspects(r.Inventory, r.Objects)
 }
 
 // save runs after an interrupt too: what was written must not be forgotten.

@@ -80,7 +80,40 @@ func (e *Engine) Wait(ctx context.Context, once bool) Outcome {
 		return ""
 	}
 	e.await(ctx, job, &outcome)
+	if !once && e.Inventory != nil && noteSuspects(e.Inventory, outcome.Objects) {
+		if err := e.saveSuspects(ctx, outcome.Objects); err != nil {
+			outcome.Skip("remembering this result", "the inventory could not be written: %v", err)
+		}
+	}
 	return outcome
+}
+
+// noteSuspects records what a wait holds against the inventory's objects, and reports whether that is news.
+func noteSuspects(held *inventory.Inventory, objects []wait.Status) (changed bool) {
+	for _, status := range objects {
+		if entry, listed := held.Entries[status.ID]; listed && entry.UID == status.UID && entry.Suspect != status.Suspect {
+			entry.Suspect, changed = status.Suspect, true
+			held.Entries[status.ID] = entry
+		}
+	}
+	return changed
+}
+
+// saveSuspects keeps a failed create known after its Event has expired.
+func (e *Engine) saveSuspects(ctx context.Context, objects []wait.Status) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), kube.DiagnosisTime)
+	defer cancel()
+	lock, _, err := e.Inventory.Acquire(ctx, e.Client, e.Holder, func(string) {})
+	if err != nil {
+		return err
+	}
+	defer lock.Release(ctx)
+	current, err := inventory.Load(ctx, e.Client, e.Inventory.ID, e.Inventory.Namespace)
+	if err != nil {
+		return err
+	}
+	noteSuspects(current, objects)
+	return current.Save(ctx, e.Client)
 }
 
 func (e *Engine) await(ctx context.Context, job wait.Job, outcome *Outcome) {

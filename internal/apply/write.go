@@ -100,8 +100,10 @@ func (r *run) delete(ctx context.Context, id manifest.ID) (*kube.Object, error) 
 				return err
 			}
 		}
-		r.wrote.Store(true)
-		return r.Client.Delete(ctx, live, change.NeverStarted || change.Abandon, kube.Write{})
+		if err = r.Client.Delete(ctx, live, change.NeverStarted || change.Abandon, kube.Write{}); err == nil {
+			r.wrote.Store(true)
+		}
+		return err
 	}, apierrors.IsConflict)
 	return nil, err
 }

@@ -21,6 +21,8 @@ type Cluster struct {
 	schemas map[kube.Type]schema.Kind
 	// Live holds the source's objects as they are in the cluster.
 	Live kube.Snapshot
+	// Forgiven holds each object's errors that count only if it is created again.
+	Forgiven map[string][]finding.Finding
 }
 
 // Place gives each object the namespace that it would have in the cluster, as kubectl does.
@@ -69,7 +71,7 @@ func typesOf(objects []*manifest.Object) []kube.Type {
 
 // Survey reads the CRDs and the live objects of a placed source.
 func Survey(ctx context.Context, client *kube.Client, objects []*manifest.Object) (*Cluster, error) {
-	cluster := &Cluster{client: client, schemas: map[kube.Type]schema.Kind{}}
+	cluster := &Cluster{client: client, schemas: map[kube.Type]schema.Kind{}, Forgiven: map[string][]finding.Finding{}}
 	var reading sync.WaitGroup
 	reading.Go(func() { cluster.readSchemas(ctx, objects) })
 	live, err := client.Fetch(ctx, kube.RefsOf(objects))
@@ -131,6 +133,7 @@ func (c *Cluster) forgiveExisting(set *kcc.Set, findings []finding.Finding) []fi
 			continue
 		}
 		if sameValue(o, live.Manifest(), found.Field) {
+			c.Forgiven[found.Object] = append(c.Forgiven[found.Object], found.WithDetail("It could not be created again, so it is not deleted."))
 			findings[i] = found.WithSeverity(finding.Warning).WithDetail("It already runs with this value, so this matters only when it is created again.")
 		}
 	}

@@ -73,15 +73,17 @@ func TestUnusableInputNamesItsCause(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for name, c := range map[string]struct{ text, rule, says string }{
-		"tabs":     {strings.Replace(cluster, "  location", "\tlocation", 1), "yaml-syntax", "tab"},
-		"utf-16":   {wide, "file-encoding", "UTF-16"},
-		"helm":     {strings.Replace(cluster, "spec:\n", "{{- if .Values.on }}\nspec:\n", 1), "helm-template", "Helm"},
-		"empty":    {"# nothing\n", "empty-source", "no object"},
-		"aliases":  {cluster + laughs, "limit-exceeded", "alias"},
-		"nesting":  {cluster + "x: " + strings.Repeat("[", manifest.MaxNesting+1) + strings.Repeat("]", manifest.MaxNesting+1), "limit-exceeded", "nest"},
-		"too many": {strings.Repeat("{apiVersion: v1, kind: A, metadata: {name: a}}\n---\n", manifest.MaxObjects+1), "limit-exceeded", "10000"},
-		"twice":    {cluster + "---\n" + cluster, "duplicate-object", "also declared"},
-		"no api":   {cluster[strings.Index(cluster, "kind"):], "missing-api-version", "container.cnrm"},
+		"tabs":           {strings.Replace(cluster, "  location", "\tlocation", 1), "yaml-syntax", "tab"},
+		"fence":          {"```yaml\n" + cluster + "```\n", "yaml-syntax", "Markdown"},
+		"no-break space": {strings.Replace(cluster, "location: ", "location:\u00a0", 1), "yaml-syntax", "no-break"},
+		"utf-16":         {wide, "file-encoding", "UTF-16"},
+		"helm":           {strings.Replace(cluster, "spec:\n", "{{- if .Values.on }}\nspec:\n", 1), "helm-template", "Helm"},
+		"empty":          {"# nothing\n", "empty-source", "no object"},
+		"aliases":        {cluster + laughs, "limit-exceeded", "alias"},
+		"nesting":        {cluster + "x: " + strings.Repeat("[", manifest.MaxNesting+1) + strings.Repeat("]", manifest.MaxNesting+1), "limit-exceeded", "nest"},
+		"too many":       {strings.Repeat("{apiVersion: v1, kind: A, metadata: {name: a}}\n---\n", manifest.MaxObjects+1), "limit-exceeded", "10000"},
+		"twice":          {cluster + "---\n" + cluster, "duplicate-object", "also declared"},
+		"no api":         {cluster[strings.Index(cluster, "kind"):], "missing-api-version", "container.cnrm"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			found := kit.Find(t, checkPath(t, oneFile(t, c.text)).Findings, c.rule)

@@ -143,6 +143,11 @@ func (a *app) plan(ctx context.Context, path string, options plan.Options, toApp
 	if err != nil {
 		return nil, nil, a.unplannable(ctx, client, set, held.Namespace, err)
 	}
+	for _, change := range changes.Changes {
+		if change.Action == plan.Recreate {
+			changes.Add(checks.Cluster.Forgiven[change.Object]...)
+		}
+	}
 	return a.engine(client, set, held), changes, a.present(changes, source)
 }
 
@@ -217,7 +222,7 @@ func (a *app) planAgainst(ctx context.Context, path string, own diffFlags) (*pla
 	if old.Incomplete {
 		a.add(finding.Warnf("git-revision", "%s does not render whole, so objects that it had may show as new", own.against).WithFix("run `kfgke diff` against the cluster"))
 	}
-	changes := plan.Between(kcc.NewSet(old.Objects), kcc.NewSet(source.Objects), own.Options)
+	changes := plan.Between(kcc.NewSet(old.Objects), plan.Target{Set: kcc.NewSet(source.Objects), Partial: source.Partial()}, own.Options)
 	return changes, a.present(changes, source)
 }
 

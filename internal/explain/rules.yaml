@@ -415,6 +415,9 @@
       why: "The object was applied from another folder."
       fix: "Rename it, or pass that folder's --inventory."
       firm: true
+    - name: inventory-elsewhere
+      why: "An inventory of this name is in another namespace: after a change of project, its cluster still runs."
+      fix: "Change the project back and run kfgke delete first; for another environment, nothing needs doing."
     - name: inventory-id
       why: "kfgke cannot tell whose objects these are."
       fix: "Pass --inventory ID."

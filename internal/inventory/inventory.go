@@ -102,11 +102,7 @@ func (i *Inventory) Sorted() []Entry {
 // whose run was killed just after the create, and then the label vouches for it.
 func (i *Inventory) Owns(live *kube.Object) bool {
 	entry, listed := i.Entries[live.ID()]
-	label := live.Labels[Label]
-	if entry.UID == "" {
-		return listed && label == i.ID
-	}
-	return entry.UID == string(live.UID) && (label == "" || label == i.ID)
+	return listed && live.Labels[Label] == i.ID && (entry.UID == "" || entry.UID == string(live.UID))
 }
 
 // Record lists an object. An empty uid announces one that is about to be created.

@@ -138,6 +138,8 @@ func (c *Client) Explain(doing string, err error) finding.Finding {
 	switch {
 	case apierrors.IsUnauthorized(err):
 		return finding.Errorf("cluster-unavailable", "%s", cause).WithFix("log in again; the cluster does not accept these credentials")
+	case apierrors.IsBadRequest(err) || apierrors.IsInvalid(err) || apierrors.IsConflict(err):
+		return finding.Errorf("write-refused", "%s", cause).WithFix("act on the server's message, then run again")
 	case apierrors.IsForbidden(err):
 		return finding.Errorf("permission-denied", "%s", cause).WithFix("run kfgke doctor, which prints the Role that is needed")
 	}

@@ -118,6 +118,10 @@ func syntaxError(name string, data []byte, err error) finding.Finding {
 			return template(here)
 		case conflictLine.MatchString(line):
 			return finding.Errorf("yaml-syntax", "the file holds an unresolved merge conflict").At(here).WithFix("resolve the conflict")
+		case strings.HasPrefix(line, "```"):
+			return finding.Errorf("yaml-syntax", "the line is a Markdown fence").At(here).WithFix("remove the lines with backticks")
+		case strings.Contains(line, "\u00a0") && number >= pos.Line-1 && number <= pos.Line+1:
+			return finding.Errorf("yaml-syntax", "the line holds a no-break space, as text copied from a web page can").At(here).WithFix("type its spaces again")
 		case tabLine.MatchString(line) && number >= pos.Line && (number <= pos.Line+1 || strings.Contains(problem, "tab")):
 			return finding.Errorf("yaml-syntax", "the line is indented with a tab, which YAML forbids").At(here).WithFix("indent with spaces")
 		}

@@ -9,7 +9,7 @@ import (
 // Hidden stands in for a secret value in every output.
 const Hidden = "(hidden)"
 
-var secretKey = regexp.MustCompile(`(?i)(password|passwd|secret|token|privatekey|clientkey|apikey|api_key|secretdata|credentials?)$`)
+var secretKey = regexp.MustCompile(`(?i)(password|passwd|secret|token|(secret|access|private|client|api)[_-]?key|secretdata|credentials?)$`)
 
 // IsSecretKey reports whether a key's name says that its value is secret.
 func IsSecretKey(name string) bool { return secretKey.MatchString(name) }

@@ -40,13 +40,13 @@ func sources(patterns ...string) (files []string) {
 }
 
 func TestTheCatalogueHoldsExactlyTheRulesInUse(t *testing.T) {
-	call := regexp.MustCompile(`(?:(?:[^t]\.Errorf|Warnf|Infof)\(|(?:Findingf|finding\.New)\((?:[\w.]+|errorIf\([^"]*\)), |\brule: )"?([a-z][a-z0-9-]*[a-z0-9])["\n,}]`)
+	call := regexp.MustCompile(`(?:(?:[^t]\.Errorf|Warnf|Infof)\(|(?:Findingf|finding\.New)\((?:[\w.]+|errorIf\([^"]*\)), |\brule: )"?([a-z][a-z0-9-]*[a-z0-9])(?:",|[\n,}])`)
 	var all strings.Builder
 	for _, file := range sources("*.go", "data/*.yaml") {
 		text := kit.Read(t, file)
 		all.WriteString(text)
 		for _, match := range call.FindAllStringSubmatch(text, -1) {
-			isLiteral := strings.HasSuffix(match[0], `"`) || strings.HasSuffix(file, ".yaml")
+			isLiteral := strings.HasSuffix(match[0], `",`) || strings.HasSuffix(file, ".yaml")
 			if _, known := explain.Find(match[1]); !known && isLiteral {
 				t.Errorf("%s uses the rule %s, which is not in the catalogue", filepath.Base(file), match[1])
 			}

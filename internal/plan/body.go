@@ -101,7 +101,10 @@ func keepLive(o *manifest.Object, body, live Tree, exists bool) (notes []finding
 	if kcc.Is(o.ID, kcc.KindCluster) && bootstrapOnly && exists {
 		_, differs := firstMissing(valueAt(body, "spec", "nodeConfig"), valueAt(live, "spec", "nodeConfig"))
 		keep("spec", "nodeConfig")
-		keep(annotation(kcc.AllowNodeConfig)...)
+		// Without a nodeConfig the annotation has nothing to allow; with one, adding it cures a failing cluster.
+		if valueAt(body, annotation(kcc.AllowNodeConfig)...) == nil || valueAt(live, "spec", "nodeConfig") == nil {
+			keep(annotation(kcc.AllowNodeConfig)...)
+		}
 		if differs {
 			notes = append(notes, o.At("spec.nodeConfig").Infof("kept-live", "the cluster's own nodeConfig served only its removed default pool, so it stays as it was created"))
 		}

@@ -67,6 +67,9 @@ type Change struct {
 	Abandon bool `json:"-"`
 	// NeverStarted is set for a recreate that is safe only while the live object stays exactly as it was seen.
 	NeverStarted bool `json:"-"`
+
+	// admitted is the object as the dry run returned it.
+	admitted *kube.Object
 }
 
 func newChange(action Action, ref kube.Ref) *Change {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/kcc"
-	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -27,8 +26,7 @@ func Removal(ctx context.Context, target Target, options DeleteOptions) (*Plan, 
 	if err != nil {
 		return nil, err
 	}
-	var kept []*manifest.Object
-	var rest []*kube.Object
+	var kept, rest []*manifest.Object
 	for _, live := range objects {
 		change := p.leaving(refOf(live))
 		change.Live, change.Source, change.Abandon = live, source[live.ID()], options.Abandon && kcc.Manages(live.ID())
@@ -39,7 +37,7 @@ func Removal(ctx context.Context, target Target, options DeleteOptions) (*Plan, 
 		case isStorage && !options.Storage && !change.Abandon:
 			change.Action, change.Note = Unchanged, "kept; --delete-storage deletes it"
 		default:
-			rest = append(rest, live)
+			rest = append(rest, live.Manifest())
 			continue
 		}
 		kept = append(kept, live.Manifest())
@@ -56,11 +54,11 @@ func Removal(ctx context.Context, target Target, options DeleteOptions) (*Plan, 
 
 // reportNotOurs keeps a delete from looking done while a declared object lives on.
 func (p *planner) reportNotOurs(source map[manifest.ID]*manifest.Object, ownsNothing bool) {
-	severity := finding.Warning
-	if ownsNothing {
-		severity = finding.Error
-	}
 	for id, o := range source {
+		severity := finding.Warning
+		if ownsNothing || kcc.Is(id, kcc.KindCluster) { // it would be left without its pools
+			severity = finding.Error
+		}
 		if live := p.Live[id]; live != nil && !p.Plan.Inventory.Owns(live) {
 			p.Add(o.Root().Findingf(severity, "not-ours", "%s exists, but the inventory %q did not apply it, so it is not deleted", id.Short(), p.Plan.Inventory.ID).
 				WithFix("run `kfgke apply` to adopt it first, or pass the --inventory that applied it"))

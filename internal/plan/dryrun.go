@@ -52,6 +52,7 @@ func (p *planner) try(ctx context.Context, change *Change) (log finding.Log, _ e
 	}
 	switch {
 	case err == nil:
+		change.admitted = result
 		refine(change, result)
 	case change.Action == Recreate && apierrors.IsAlreadyExists(err): // it passed every other test
 	case errors.Is(err, kube.ErrNotServed) && p.Set.DefinitionOf(change.Source) != nil:

@@ -1,11 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/inventory"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -41,18 +41,34 @@ func (p *planner) orphans(ctx context.Context) error {
 		declared[o.ID] = true
 	}
 	left, err := p.owned(ctx, func(id manifest.ID) bool { return !declared[id] })
-	users := neededBy(p.Set.Objects, left)
+	var leaving []*manifest.Object
 	for _, live := range left {
-		change := p.leaving(refOf(live))
-		change.Live = live
-		if user, needed := users[live.ID()]; needed && p.Prune {
+		p.leaving(refOf(live)).Live = live
+		leaving = append(leaving, live.Manifest())
+	}
+	p.keepNeeded(leaving)
+	return err
+}
+
+// keepNeeded holds back from a prune what the source still uses.
+func (p *planner) keepNeeded(leaving []*manifest.Object) {
+	if !p.Prune {
+		return
+	}
+	users := neededBy(p.Set.Objects, leaving)
+	for _, change := range p.Changes {
+		id := change.Ref.ID
+		if user, needed := users[id]; needed {
 			change.Action, change.Note = Orphan, "kept: "+user.Short()+" still needs it"
-			found := finding.Warnf("still-needed", "%s left the source, but %s still needs it, so it is not pruned", live.ID().Short(), user.Short())
+			found := finding.Warnf("still-needed", "%s left the source, but %s still needs it, so it is not pruned", id.Short(), user.Short())
 			found.Object = change.Object
-			p.Add(found.WithFix("put it back in the source, or remove what refers to it"))
+			p.Add(found.WithFix("put it back in the source, remove what refers to it, or release it with %s", releaseCommand(id)))
 		}
 	}
-	return err
+}
+
+func releaseCommand(id manifest.ID) string {
+	return "kubectl label -n " + cmp.Or(id.Namespace, "default") + " " + id.Short() + " " + inventory.Label + "-"
 }
 
 // leaving plans an object that is no longer declared.
@@ -65,37 +81,24 @@ func (p *planner) leaving(ref kube.Ref) *Change {
 	return change
 }
 
-// neededBy maps each of the leaving objects that the staying ones need, directly or not, to one that needs it.
-func neededBy(staying []*manifest.Object, leaving []*kube.Object) map[manifest.ID]manifest.ID {
-	if len(leaving) == 0 {
-		return nil
+// reportOtherHome notices that a change of project or namespace has left the inventory, and its cluster, behind.
+func (p *planner) reportOtherHome(ctx context.Context) {
+	own := p.Plan.Inventory
+	if own.Version() != "" {
+		return
 	}
-	all := slices.Clone(staying)
-	byID := map[manifest.ID]*manifest.Object{}
-	for _, live := range leaving {
-		all = append(all, live.Manifest())
-		byID[live.ID()] = all[len(all)-1]
+	others, err := p.Client.List(ctx, kube.Query{Type: kube.ConfigMaps, Labels: inventory.Label + "=" + own.ID})
+	if err != nil {
+		p.Skip("inventories in other namespaces", "they cannot be listed")
 	}
-	set := kcc.NewSet(all)
-	users := map[manifest.ID]manifest.ID{}
-	for queue := slices.Clone(staying); len(queue) > 0; queue = queue[1:] {
-		user := queue[0]
-		needs := []*manifest.Object{set.DefinitionOf(user), byID[manifest.ID{Kind: "Namespace", Name: user.Namespace}]}
-		for _, reference := range kcc.References(user) {
-			// The nodeConfig of a removed default pool is never read again.
-			if !kcc.RemovesDefaultPool(user) || !under(reference.Field.Path, "spec.nodeConfig") {
-				needs = append(needs, set.Resolve(reference))
-			}
-		}
-		for _, need := range needs {
-			if need == nil || byID[need.ID] == nil {
-				continue
-			}
-			if _, seen := users[need.ID]; !seen {
-				users[need.ID] = user.ID
-				queue = append(queue, need)
-			}
+	var homes []string
+	for _, other := range others {
+		if other.Name == own.Name() && other.Namespace != own.Namespace {
+			homes = append(homes, other.Namespace)
 		}
 	}
-	return users
+	if len(homes) > 0 {
+		p.Add(finding.Warnf("inventory-elsewhere", "the inventory %q is new in %s, and there is one of that name in %s", own.ID, own.Namespace, finding.Few(homes, 3)).
+			WithFix("if you changed the project or the namespace, the old cluster still runs: change it back and run `kfgke delete` first"))
+	}
 }

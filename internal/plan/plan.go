@@ -59,13 +59,12 @@ func Make(ctx context.Context, target Target, options Options) (*Plan, error) {
 	if err := p.dryRun(ctx); err != nil {
 		return nil, err
 	}
-	if !p.Partial && len(p.Set.Objects) > 0 {
+	if p.isWhole() {
 		if err := p.orphans(ctx); err != nil {
 			return nil, err
 		}
-	} else if p.Prune {
-		p.Add(finding.Errorf("usage", "a single file or stdin is a part of something, so nothing can be pruned").WithFix("name the whole folder"))
 	}
+	p.reportOtherHome(ctx)
 	if err := p.protect(ctx); err != nil {
 		return nil, err
 	}
@@ -74,6 +73,15 @@ func Make(ctx context.Context, target Target, options Options) (*Plan, error) {
 	p.reportUnusedNames()
 	p.Sort()
 	return p.Plan, nil
+}
+
+// isWhole reports whether what is missing from the source has left it.
+func (p *planner) isWhole() bool {
+	whole := !p.Partial && len(p.Set.Objects) > 0
+	if !whole && p.Prune {
+		p.Add(finding.Errorf("usage", "a single file or stdin is a part of something, so nothing can be pruned").WithFix("name the whole folder"))
+	}
+	return whole
 }
 
 // declare plans one object of the source, as far as that can be done without asking the server.
@@ -88,7 +96,7 @@ func (p *planner) declare(o *manifest.Object) *Change {
 	if owner := live.Labels[inventory.Label]; owner != "" && owner != p.Plan.Inventory.ID {
 		change.Action = Blocked
 		p.Add(o.At("metadata.name").Errorf("inventory-conflict", "%s belongs to the inventory %q, not to %q", o.Short(), owner, p.Plan.Inventory.ID).
-			WithFix("rename the object; or, if this folder is that one, pass --inventory %s; or release it with kubectl label -n %s %s %s-", owner, o.Namespace, o.Short(), inventory.Label))
+			WithFix("rename the object; or, if this folder is that one, pass --inventory %s; or release it with %s", owner, releaseCommand(o.ID)))
 		return change
 	}
 	owned := ownershipOf(live)
@@ -132,7 +140,7 @@ func (p *planner) recreatePoolsWithCluster() {
 		going[change.Source] = change.Action == Recreate && !change.NeverStarted
 	}
 	for _, change := range p.Changes {
-		if !kcc.Is(change.Ref.ID, kcc.KindPool) || change.Live == nil || change.Action == Recreate || !going[p.Set.ClusterOf(change.Source)] {
+		if !kcc.Is(change.Ref.ID, kcc.KindPool) || change.Action == Create || change.Action == Recreate || !going[p.Set.ClusterOf(change.Source)] {
 			continue
 		}
 		p.Findings = slices.DeleteFunc(p.Findings, func(found finding.Finding) bool {
@@ -189,48 +197,4 @@ func fieldChanges(id manifest.ID, before, after Tree) []FieldChange {
 	changes = slices.DeleteFunc(changes, func(change FieldChange) bool { return len(change.Path) == 0 })
 	hideSecrets(id, changes, before, after)
 	return changes
-}
-
-// Between compares two revisions of a source, with no cluster.
-func Between(old, current *kcc.Set, options Options) *Plan {
-	p := &planner{Target: Target{Set: current}, Options: options, Plan: &Plan{Inventory: &inventory.Inventory{}}}
-	previous := map[manifest.ID]*manifest.Object{}
-	for _, o := range old.Objects {
-		previous[o.ID] = o
-	}
-	for _, o := range current.Objects {
-		change := newChange(Create, kube.RefOf(o))
-		change.Source, change.Body = o, bodyOf(o, "")
-		p.Changes = append(p.Changes, change)
-		if previous[o.ID] == nil {
-			change.Fields = fieldChanges(o.ID, nil, change.Body)
-			continue
-		}
-		before := bodyOf(previous[o.ID], "")
-		delete(previous, o.ID)
-		if valueAt(before, "spec", "resourceID") == nil && textAt(change.Body, "spec", "resourceID") == o.Name {
-			setAt(before, o.Name, "spec", "resourceID") // the controller has written it by now
-		}
-		notes := keepLive(o, change.Body, before, true)
-		if change.Action, change.Fields = Update, fieldChanges(o.ID, before, change.Body); len(change.Fields) == 0 {
-			change.Action = Unchanged
-		}
-		if findings := judge(change, before, change.Body, nil); named(options.Recreate, o.ID) {
-			p.recreate(change, "asked for with --recreate")
-		} else {
-			p.Add(slices.Concat(notes, findings)...)
-		}
-	}
-	for _, o := range old.Objects {
-		if previous[o.ID] != nil {
-			change := p.leaving(kube.RefOf(o))
-			change.Abandon = abandons(o) || declares(current, old.CloudIdentity(o))
-		}
-	}
-	p.guardPrecious()
-	p.reportUnusedNames()
-	p.Plan.Inventory = nil
-	p.Skip("live state", "compared with a Git revision, not with the cluster")
-	p.Sort()
-	return p.Plan
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,7 +19,8 @@ import (
 var storageKinds = []string{
 	"SQLInstance", "SQLDatabase", "StorageBucket", "ComputeDisk", "FilestoreInstance", "BigQueryDataset", "BigQueryTable", "SpannerInstance",
 	"SpannerDatabase", "AlloyDBCluster", "BigtableInstance", "RedisInstance", "ArtifactRegistryRepository", "SecretManagerSecret",
-	"KMSCryptoKey", "PersistentVolumeClaim", "PersistentVolume",
+	"KMSCryptoKey", "FirestoreDatabase", "BigtableTable", "SecretManagerSecretVersion", "RedisCluster", "MemorystoreInstance", "LoggingLogBucket",
+	"ComputeSnapshot", "PersistentVolumeClaim", "PersistentVolume",
 }
 
 // containerKinds take everything inside with them.
@@ -33,18 +35,20 @@ func abandons(o *manifest.Object) bool {
 	return kcc.Is(o.ID, kcc.KindService) || kcc.Manages(o.ID) && o.Annotation(kcc.DeletionPolicy).Text() == "abandon"
 }
 
-func declares(set *kcc.Set, cloudIdentity string) bool {
-	return cloudIdentity != "" && slices.ContainsFunc(set.Objects, func(o *manifest.Object) bool { return set.CloudIdentity(o) == cloudIdentity })
-}
-
-// protect turns a delete into an abandon where the cloud resource must outlive the object.
-func (p *planner) protect(ctx context.Context) error {
+// going returns the changes that would delete a cloud resource.
+func (p *planner) going() map[manifest.ID]*Change {
 	going := map[manifest.ID]*Change{}
 	for _, change := range p.Changes {
 		if (change.Action == Delete || change.Action == Recreate && !change.NeverStarted) && kcc.Manages(change.Ref.ID) {
 			going[change.Ref.ID] = change
 		}
 	}
+	return going
+}
+
+// protect turns a delete into an abandon where the cloud resource must outlive the object.
+func (p *planner) protect(ctx context.Context) error {
+	going := p.going()
 	if len(going) == 0 {
 		return nil
 	}
@@ -52,43 +56,75 @@ func (p *planner) protect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	staying := map[string]manifest.ID{}
-	for _, set := range []*kcc.Set{everything, p.Set} {
-		for _, o := range set.Objects {
-			if going[o.ID] == nil && !o.At("metadata.deletionTimestamp").Exists() {
-				staying[set.CloudIdentity(o)] = o.ID
-			}
+	p.abandonShared(everything, going)
+	return nil
+}
+
+// declarers maps each cloud resource to the objects that stand for it once the plan is carried out.
+func (p *planner) declarers(everything *kcc.Set, going map[manifest.ID]*Change) map[string][]manifest.ID {
+	// The server knows a namespace's project, which the source may not state.
+	var admitted, staying []*manifest.Object
+	for _, change := range p.Changes {
+		if known := cmp.Or(change.admitted, change.Live); known != nil && change.Source != nil && p.Set.Find(known.Kind, known.Namespace, known.Name) != nil {
+			admitted = append(admitted, known.Manifest())
 		}
 	}
-	delete(staying, "")
+	for _, o := range everything.Objects {
+		if going[o.ID] == nil && !o.At("metadata.deletionTimestamp").Exists() {
+			staying = append(staying, o)
+		}
+	}
+	declarers := map[string][]manifest.ID{}
+	for set, objects := range map[*kcc.Set][]*manifest.Object{everything: staying, p.Set: p.Set.Objects, kcc.NewSet(admitted): admitted} {
+		for _, o := range objects {
+			identity := set.CloudIdentity(o)
+			declarers[identity] = append(declarers[identity], o.ID)
+		}
+	}
+	delete(declarers, "")
+	return declarers
+}
+
+// abandonShared marks the objects whose cloud resource must stay. everything holds each going object as it is now.
+func (p *planner) abandonShared(everything *kcc.Set, going map[manifest.ID]*Change) {
+	declarers := p.declarers(everything, going)
+	var leaving, unmanaged []*manifest.Object
 	for _, o := range everything.Objects {
 		change := going[o.ID]
 		if change == nil {
 			continue
 		}
-		if twin, shared := staying[everything.CloudIdentity(o)]; shared {
-			change.Abandon, change.Note = true, "the cloud resource stays: "+twin.String()+" declares it too"
-		} else if change.Abandon || abandons(o) {
+		twins := slices.DeleteFunc(slices.Clone(declarers[everything.CloudIdentity(o)]), func(id manifest.ID) bool { return id == o.ID })
+		switch {
+		case len(twins) > 0:
+			first := slices.MinFunc(twins, func(a, b manifest.ID) int { return cmp.Compare(a.String(), b.String()) })
+			change.Abandon, change.Note = true, "the cloud resource stays: "+first.String()+" declares it too"
+		case change.Abandon || abandons(o) || change.Source != nil && abandons(change.Source):
 			change.Abandon, change.Note = true, "the cloud resource stays"
+			unmanaged = append(unmanaged, o)
+		default:
+			leaving = append(leaving, o)
 		}
 	}
-	p.protectPoolsOfKeptClusters(everything, going)
-	return nil
-}
-
-// protectPoolsOfKeptClusters keeps a cluster that another object declares from being stripped of its nodes.
-func (p *planner) protectPoolsOfKeptClusters(everything *kcc.Set, going map[manifest.ID]*Change) {
-	declared := map[string]bool{}
-	for _, cluster := range p.Set.OfKind(kcc.KindCluster) {
-		declared[p.Set.CloudIdentity(cluster)] = true
-	}
-	for _, pool := range everything.OfKind(kcc.KindPool) {
-		cluster, change := everything.ClusterOf(pool), going[pool.ID]
-		if cluster == nil || change == nil || change.Abandon || going[cluster.ID] == nil {
+	// What stays must go on working: a cluster keeps its pools, and they keep their account and network.
+	for _, o := range leaving {
+		parent := everything.Parent(o)
+		if parent == nil || going[parent.ID] == nil || !going[parent.ID].Abandon {
 			continue
 		}
-		if going[cluster.ID].Abandon && !declared[everything.CloudIdentity(cluster)] {
-			change.Abandon, change.Note = true, "the cloud resource stays, as its cluster does"
+		if slices.Contains(unmanaged, parent) || going[parent.ID].Action == Recreate && going[o.ID].Action == Recreate {
+			going[o.ID].Abandon, going[o.ID].Note = true, "the cloud resource stays with "+parent.Short()
+			unmanaged = append(unmanaged, o)
+		}
+	}
+	leaving = slices.DeleteFunc(leaving, func(o *manifest.Object) bool { return going[o.ID].Abandon })
+	for id := range neededBy(unmanaged, leaving) {
+		going[id].Abandon, going[id].Note = true, "the cloud resource stays, since another that stays needs it"
+	}
+	for _, o := range unmanaged {
+		if change := going[o.ID]; change.Action == Recreate && precious(o.ID) {
+			p.Add(change.Source.Root().Warnf("no-effect", "%s is abandoned, not deleted, so the new object takes the existing resource over as it is", o.Short()).
+				WithFix("to replace the resource itself, remove its deletion-policy annotation and apply that first"))
 		}
 	}
 }

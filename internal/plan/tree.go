@@ -130,11 +130,16 @@ func itemAt(list any, i int) any {
 	return nil
 }
 
-// firstMissing names a wanted value that a live tree lacks or contradicts. The live one may hold more.
+// firstMissing names a wanted value that a live tree lacks or contradicts. The live one may hold more fields, but not more items.
 func firstMissing(wanted, live any) (string, bool) {
 	for _, change := range compare(nil, live, wanted) {
 		if change.To != nil {
 			return change.Field, true
+		}
+		for i, step := range change.Path {
+			if _, isIndex := manifest.IndexOf(step); isIndex && follow(wanted, change.Path[:i]) != nil && follow(wanted, change.Path[:i+1]) == nil {
+				return change.Path[:i].String(), true
+			}
 		}
 	}
 	return "", false
@@ -188,8 +193,7 @@ func siblingName(tree Tree, path manifest.Path) string {
 }
 
 // follow is valueAt for a path that may lead through lists.
-func follow(tree Tree, path manifest.Path) any {
-	var value any = tree
+func follow(value any, path manifest.Path) any {
 	for _, step := range path {
 		if i, isIndex := manifest.IndexOf(step); isIndex {
 			value = itemAt(value, i)

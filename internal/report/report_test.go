@@ -121,7 +121,7 @@ func TestFindingsAreBoundedAndErrorsComeLastToTheCut(t *testing.T) {
 }
 
 func TestTheLineAtFaultIsShownUnlessItIsSecret(t *testing.T) {
-	source := "size: 5\npassword: hunter2\n- name: API_TOKEN\n  value: hunter2\n"
+	source := "size: 5\npassword: hunter2\n- name: AWS_SECRET_ACCESS_KEY\n  value: hunter2\n"
 	for line, shown := range map[int]bool{1: true, 2: false, 4: false} {
 		var out strings.Builder
 		printer := &report.Printer{Out: &out, Sources: map[string][]byte{"a.yaml": []byte(source)}}

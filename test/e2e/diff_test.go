@@ -197,6 +197,8 @@ func TestDiffAgainstAGitRevisionNeedsNoCluster(t *testing.T) {
 	u.run(0, "generate c")
 	u.json(0, "diff c --against HEAD --prune").plans("update kubeflow-system", "create kubeflow-gpu2", "delete kubeflow-gpu")
 	u.run(0, "diff c --against HEAD -o markdown").says("```diff", "totalMaxNodeCount: 8 -> 9", "1 orphaned")
+	u.json(0, "diff c --against HEAD --recreate ContainerCluster/kubeflow --allow-delete ContainerCluster/kubeflow").
+		plans("recreate kubeflow", "recreate kubeflow-system", "create kubeflow-gpu2", "orphan kubeflow-gpu")
 	u.edit("c/kfgke.yaml", "e2-standard-8", "e2-standard-4")
 	u.json(1, "diff c --against HEAD").finds("immutable-field", "kfgke.yaml:14")
 	u.json(1, "diff c --against nowhere").finds("git-revision", "GIT_DEPTH")

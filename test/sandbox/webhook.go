@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"encoding/pem"
@@ -38,8 +39,12 @@ func (s *Sandbox) startWebhooks(ctx context.Context, kinds map[string]managedKin
 		}
 		return rules
 	}
-	defaulter, stopDefaulter := ServeWebhook(func(_ context.Context, request admission.Request) admission.Response {
-		return addDefaults(request, kinds)
+	defaulter, stopDefaulter := ServeWebhook(func(ctx context.Context, request admission.Request) admission.Response {
+		project := request.Namespace
+		if namespace, err := s.Kubernetes.CoreV1().Namespaces().Get(ctx, project, metav1.GetOptions{}); err == nil {
+			project = cmp.Or(namespace.Annotations[prefix+"project-id"], project)
+		}
+		return addDefaults(request, kinds, project)
 	})
 	guard, stopGuard := ServeWebhook(func(_ context.Context, request admission.Request) admission.Response {
 		return denyImmutable(request, kinds)
@@ -76,14 +81,14 @@ func (s *Sandbox) startWebhooks(ctx context.Context, kinds map[string]managedKin
 	})
 }
 
-func addDefaults(request admission.Request, kinds map[string]managedKind) admission.Response {
+func addDefaults(request admission.Request, kinds map[string]managedKind, project string) admission.Response {
 	var object unstructured.Unstructured
 	if err := object.UnmarshalJSON(request.Object.Raw); err != nil {
 		return admission.Errored(http.StatusBadRequest, err)
 	}
 	annotations := map[string]string{prefix + "management-conflict-prevention-policy": "none"}
 	if _, bindsAnother := kinds[request.Kind.Kind].root.Properties["spec"].Properties["resourceRef"]; !bindsAnother {
-		annotations[prefix+"project-id"] = request.Namespace
+		annotations[prefix+"project-id"] = project
 	}
 	maps.Copy(annotations, object.GetAnnotations())
 	object.SetAnnotations(annotations)
