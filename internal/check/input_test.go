@@ -132,6 +132,23 @@ func TestConfigFaultsAreAtTheirLine(t *testing.T) {
 	}
 }
 
+func TestWhatAPatchedListLacksIsAtThePatch(t *testing.T) {
+	patch := "apiVersion: container.cnrm.cloud.google.com/v1beta1\nkind: ContainerNodePool\nmetadata: {name: kubeflow-gpu}\nspec:\n  nodeConfig:\n    guestAccelerator:\n    - type: nvidia-l4\n"
+	log := checkPath(t, kit.Folder(t, map[string]string{
+		"kfgke.yaml": config + "    - {name: gpu, gpu: {type: nvidia-l4, count: 1}, maxNodes: 1}\n", "patch.yaml": patch, "kustomization.yaml": "resources: [base]\npatches: [{path: patch.yaml}]\n",
+	}))
+	if found := kit.Find(t, log.Findings, "required-field"); filepath.Base(found.String()) != "patch.yaml:7" {
+		t.Error(kit.Describe(log.Findings))
+	}
+}
+
+func TestAConfigUnderAnotherNameIsNotPassedOver(t *testing.T) {
+	log := checkPath(t, kit.Folder(t, map[string]string{"kfgke.yml": config, "kustomization.yaml": "resources: [cluster.yaml]\n", "cluster.yaml": cluster}))
+	if found := kit.Find(t, kit.Errors(log.Findings), "config-invalid"); !strings.Contains(found.Fix, "kfgke.yaml") {
+		t.Error(kit.Describe(log.Findings))
+	}
+}
+
 func FuzzCheck(f *testing.F) {
 	f.Add(cluster + "---\n" + pool + mends[0][0] + mends[1][0])
 	f.Add(cluster + "  maintenancePolicy: {recurringWindow: {startTime: x, endTime: y, recurrence: FREQ=DAILY}}\n  ipAllocationPolicy: {clusterIpv4CidrBlock: /14}\n")

@@ -80,7 +80,7 @@ func (a *app) runApply(ctx context.Context, args []string, own applyFlags) int {
 	outcome := a.follow(engine, func() apply.Outcome { return engine.Apply(ctx, changes, own.noWait) })
 	if own.noWait && outcome.Result == apply.Done {
 		a.closing = func(p *report.Printer) {
-			p.Line("Written, not yet ready. `kfgke wait %s` follows the objects.", shellWord(path))
+			p.Line("Readiness is not yet known. `kfgke wait %s` follows the objects.", shellWord(path))
 		}
 		return exitDone
 	}

@@ -79,7 +79,12 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err != nil {
 		a.flags.recover(args)
 		a.doc.Command = command.Name()
-		a.doc.ExitCode = a.refuse(finding.Errorf("usage", "%s", strings.Join(strings.Fields(err.Error()), " ")).WithFix("see `%s --help`", command.CommandPath()))
+		message, near, hasNear := strings.Cut(err.Error(), "Did you mean this?")
+		found := usage("%s", strings.TrimSpace(message)).WithFix("see `%s --help`", command.CommandPath())
+		if hasNear {
+			found = found.WithFix("did you mean %s?", strings.Join(strings.Fields(near), " or "))
+		}
+		a.doc.ExitCode = a.refuse(found)
 	} else if !a.ran {
 		return exitDone
 	}

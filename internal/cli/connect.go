@@ -102,6 +102,10 @@ func googleFault(doing string, err error) finding.Finding {
 
 // open connects, and gives the objects their namespaces.
 func (a *app) open(ctx context.Context, source *render.Result) (*kube.Client, error) {
+	// Alone, a base has the folder's inventory without its patches and added objects.
+	if owner, isBase := render.Owner(source.Path); isBase && source.Path != "" && source.Path != "-" {
+		return nil, usage("this is the generated base of %s, without its patches and its other objects", owner).WithFix("name the folder: %s", shellWord(owner))
+	}
 	client, err := a.connect(ctx, source)
 	if err != nil {
 		return nil, err

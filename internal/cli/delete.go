@@ -33,6 +33,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	set.BoolVar(&own.dryRun, "dry-run", false, "only show the plan")
 	set.BoolVar(&own.Storage, "delete-storage", false, "delete buckets, databases and disks too")
 	set.BoolVar(&own.Abandon, "abandon", false, "remove the objects, and leave every cloud resource in place")
+	set.StringSliceVar(&own.AllowDelete, "allow-delete", nil, "also delete the cluster or store `KIND/NAME`, which the source no longer declares; repeatable")
 	a.flags.registerLimits(set)
 	return command
 }
@@ -62,7 +63,9 @@ func (a *app) runDelete(ctx context.Context, args []string, own deleteFlags) int
 		return code
 	}
 	if !changes.Writes() && len(changes.Forget) == 0 {
-		a.closing = func(p *report.Printer) { p.Line("There is nothing to delete.") }
+		a.closing = func(p *report.Printer) {
+			p.Line("There is nothing to delete in the inventory %q of the namespace %s.", held.ID, held.Namespace)
+		}
 		return exitDone
 	}
 	name := held.ID

@@ -79,7 +79,7 @@ func (a *app) runDiff(ctx context.Context, args []string, own diffFlags) int {
 	if own.out != "" {
 		data, err := json.MarshalIndent(changes.Save(own.Options), "", "  ")
 		if err == nil {
-			err = writeFile(own.out, append(data, '\n'))
+			err = a.writeFile(own.out, append(data, '\n'))
 		}
 		if err != nil {
 			return a.refuse(unwritable(own.out, err))

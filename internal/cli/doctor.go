@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/doctor"
+	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/kcc"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/render"
@@ -85,6 +87,10 @@ the CRD, the operator, a webhook or the scheduler. Nothing is changed.`,
 			a.remember(path, source)
 			if a.doc.Add(check.Silence(check.WorkloadSource(source), source, a.flags.ignore)); a.failed() {
 				return exitRefused
+			}
+			if !slices.ContainsFunc(source.Objects, workload.IsOne) {
+				return a.refuse(finding.Errorf("empty-source", "there is no workload here").At(finding.Pos{File: path}).
+					WithFix("name a file that holds a job, a notebook or another kind that makes pods"))
 			}
 			client, err := kube.FromKubeconfig(a.flags.kubeconfig, a.flags.context)
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/kfgke/kfgke/internal/config"
 	"github.com/kfgke/kfgke/internal/finding"
@@ -44,6 +45,12 @@ func (a *app) initCommand() *cobra.Command {
 	set := command.Flags()
 	set.StringVar(&request.Project, "project", "", "the Google Cloud project's `ID`")
 	set.StringVar(&request.Location, "location", "", "a `zone` or a region")
+	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "zone" || name == "region" { // as gcloud and kfctl call it
+			return "location"
+		}
+		return pflag.NormalizedName(name)
+	})
 	set.StringVar(&request.Name, "name", "", "the cluster's `name` (default: the folder's if it is a valid one, else kubeflow)")
 	set.StringVar(&request.GPU, "gpu", "", "add a pool with this GPU `type`, such as nvidia-l4")
 	set.BoolVar(&request.Spot, "spot", false, "make the GPU pool spot; without --gpu, add a spot pool")
@@ -124,7 +131,11 @@ func (a *app) runGenerate(ctx context.Context, path string, mode scaffold.Mode, 
 	a.doc.Files = changed
 	a.closing = func(p *report.Printer) {
 		for _, file := range changed {
-			p.Line("regenerated %s", file)
+			verb := "wrote"
+			if _, err := os.Stat(file); err != nil {
+				verb = "removed"
+			}
+			p.Line("%s %s", verb, file)
 		}
 		if len(changed) == 0 {
 			p.Line("%s is up to date.", filepath.Join(dir, "base"))

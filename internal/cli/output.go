@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -98,7 +99,7 @@ func (a *app) writeReports() {
 		var data bytes.Buffer
 		err := report.Writers[kind](&data, &a.doc)
 		if err == nil {
-			err = writeFile(file, data.Bytes())
+			err = a.writeFile(file, data.Bytes())
 		}
 		if err == nil {
 			continue
@@ -113,7 +114,14 @@ func (a *app) writeReports() {
 }
 
 // writeFile writes a file that the user named. A device or a link, such as /dev/stdout, is written through.
-func writeFile(path string, data []byte) error {
+func (a *app) writeFile(path string, data []byte) error {
+	if target, err := os.Stat(path); err == nil {
+		for name := range a.results.Sources {
+			if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
+				return errors.New("it is part of the source")
+			}
+		}
+	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(path, data, 0o644)
 	}

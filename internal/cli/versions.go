@@ -66,7 +66,7 @@ func (a *app) runVersions(ctx context.Context, args []string, own versionsFlags)
 	}
 	data, err := json.MarshalIndent(offered, "", "  ")
 	if err == nil {
-		err = writeFile(own.save, append(data, '\n'))
+		err = a.writeFile(own.save, append(data, '\n'))
 	}
 	if err != nil {
 		return a.refuse(unwritable(own.save, err))

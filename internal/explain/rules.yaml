@@ -573,8 +573,11 @@
       why: "At their maximum, the pools hold fewer pods than the job needs."
       fix: "Raise the maximum, or use fewer replicas."
     - name: workload-unreadable
-      why: "A pod template has a value of the wrong type."
+      why: "No pod template was found, or it has a value of the wrong type."
       fix: "Correct the value."
+    - name: workload-resource
+      why: "Kubernetes refuses this resource's name or amount, or reads it as something else."
+      fix: "Write it as the finding shows."
     - name: retired-api
       why: "No current cluster serves this API or form."
       fix: "Write today's form, which the finding gives."

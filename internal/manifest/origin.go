@@ -46,6 +46,10 @@ func (l Layer) reach(path Path) origin {
 // origin finds the last layer that wrote the field's value. A patch repeats the name to
 // find its target, so the name belongs to the resource file; so does a field nobody wrote.
 func (f Field) origin() origin {
+	// A patch replaces a list whole, so what an item lacks is the fault of whoever wrote the item.
+	if !f.Exists() && slices.ContainsFunc(f.Path, func(step string) bool { _, isIndex := IndexOf(step); return isIndex }) {
+		return f.Parent().origin()
+	}
 	layers := slices.Clone(f.Object.Layers)
 	if f.Exists() && len(f.Path) > 1 && !slices.Equal(f.Path, Path{"metadata", "name"}) {
 		slices.Reverse(layers)
@@ -56,7 +60,7 @@ func (f Field) origin() origin {
 		at := layer.reach(f.Path)
 		same := at.depth == len(f.Path) && f.Exists() && sameScalar(at.value, f.Node)
 		score := 2 * at.depth
-		if same {
+		if same || !f.Exists() && at.depth > 0 && IsNull(at.value) { // a null is how a patch removes it
 			score++
 		}
 		if score > bestScore && (same || !layer.Blanket) {

@@ -21,6 +21,7 @@ func Between(old *kcc.Set, target Target, options Options) *Plan {
 		delete(previous, o.ID)
 	}
 	p.recreatePoolsWithCluster()
+	p.blameClusterAlone()
 	if p.isWhole() {
 		leaving := slices.DeleteFunc(slices.Clone(old.Objects), func(o *manifest.Object) bool { return previous[o.ID] == nil })
 		for _, o := range leaving {

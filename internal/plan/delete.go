@@ -12,6 +12,8 @@ import (
 // DeleteOptions say how far `delete` goes.
 type DeleteOptions struct {
 	Storage, Abandon bool
+	// AllowDelete names the clusters and stores that the inventory lists and the source does not declare.
+	AllowDelete []string
 }
 
 // Removal plans the deletion of what the inventory lists; for a part of a source, of that part.
@@ -21,7 +23,7 @@ func Removal(ctx context.Context, target Target, options DeleteOptions) (*Plan, 
 		source[o.ID] = o
 	}
 	target.Set = kcc.NewSet(nil) // nothing is declared once this is done
-	p := &planner{Target: target, Options: Options{Prune: true}, Plan: &Plan{Inventory: target.Inventory}}
+	p := &planner{Target: target, Options: Options{Prune: true, AllowDelete: options.AllowDelete}, Plan: &Plan{Inventory: target.Inventory}}
 	objects, err := p.owned(ctx, func(id manifest.ID) bool { return !p.Partial || source[id] != nil })
 	if err != nil {
 		return nil, err
@@ -49,7 +51,46 @@ func Removal(ctx context.Context, target Target, options DeleteOptions) (*Plan, 
 		}
 	}
 	p.reportNotOurs(source, len(objects) == 0)
-	return p.Plan, p.protect(ctx)
+	if p.Partial {
+		if err := p.guardRest(ctx, source, rest); err != nil {
+			return nil, err
+		}
+	}
+	err = p.protect(ctx)
+	p.guardUndeclared()
+	p.Sort()
+	return p.Plan, err
+}
+
+// guardRest refuses to delete a part that the rest of the inventory needs.
+func (p *planner) guardRest(ctx context.Context, part map[manifest.ID]*manifest.Object, leaving []*manifest.Object) error {
+	others, err := p.owned(ctx, func(id manifest.ID) bool { return part[id] == nil })
+	var staying []*manifest.Object
+	for _, live := range others {
+		staying = append(staying, live.Manifest())
+	}
+	users := neededBy(staying, leaving)
+	for _, change := range p.Changes {
+		if user, needed := users[change.Ref.ID]; needed && change.Action == Delete {
+			change.Action = Blocked
+			p.Add(change.Source.Root().Errorf("delete-not-allowed", "%s still needs %s", user.Short(), change.Ref.Short()).WithFix("delete that first, or name the whole folder"))
+		}
+	}
+	return err
+}
+
+// guardUndeclared stops a copied folder, which has the original's inventory, from deleting the original's cluster.
+func (p *planner) guardUndeclared() {
+	for _, change := range p.Changes {
+		id := change.Ref.ID
+		if change.Action != Delete || change.Source != nil || !precious(id) || change.Abandon || named(p.AllowDelete, id) {
+			continue
+		}
+		found := finding.Errorf("delete-not-allowed", "the inventory %q lists %s, which this source does not declare", p.Plan.Inventory.ID, id.Short()).
+			WithFix("if this folder is a copy, the two share an inventory: see docs/changing.md. To delete it too, pass --allow-delete %s", id.Short())
+		found.Object, change.Action = change.Object, Blocked
+		p.Add(found)
+	}
 }
 
 // reportNotOurs keeps a delete from looking done while a declared object lives on.
@@ -64,5 +105,4 @@ func (p *planner) reportNotOurs(source map[manifest.ID]*manifest.Object, ownsNot
 				WithFix("run `kfgke apply` to adopt it first, or pass the --inventory that applied it"))
 		}
 	}
-	p.Sort()
 }

@@ -3,7 +3,9 @@ package plan
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -56,6 +58,7 @@ func Make(ctx context.Context, target Target, options Options) (*Plan, error) {
 		p.Changes = append(p.Changes, p.declare(o))
 	}
 	p.recreatePoolsWithCluster()
+	p.blameClusterAlone()
 	if err := p.dryRun(ctx); err != nil {
 		return nil, err
 	}
@@ -150,6 +153,18 @@ func (p *planner) recreatePoolsWithCluster() {
 	}
 }
 
+// blameClusterAlone drops a pool's finding where one edited line blocks its cluster too, since renaming the pool would not help.
+func (p *planner) blameClusterAlone() {
+	blocked := func(found finding.Finding, kind string) bool {
+		return found.Rule == "immutable-field" && strings.HasPrefix(found.Object, kind+"/")
+	}
+	lines := map[finding.Pos]bool{}
+	for _, found := range p.Findings {
+		lines[found.Pos] = lines[found.Pos] || blocked(found, kcc.KindCluster)
+	}
+	p.Findings = slices.DeleteFunc(p.Findings, func(found finding.Finding) bool { return blocked(found, kcc.KindPool) && lines[found.Pos] })
+}
+
 // reportAdoptions says where a create would take over a cluster or pool that already runs.
 func (p *planner) reportAdoptions(ctx context.Context) {
 	for _, change := range p.Changes {
@@ -180,13 +195,27 @@ func (p *planner) reportUnusedNames() {
 			if slices.ContainsFunc(p.Changes, func(c *Change) bool { return c.Ref.IsNamedBy(name) && (c.Source != nil || flag != "--recreate") }) {
 				continue
 			}
-			found := finding.Errorf("usage", "%s %s names no object of this plan", flag, name).WithFix("write KIND/NAME as the plan shows it")
+			found := finding.Errorf("usage", "%s %s names no object of this plan", flag, name).WithFix("%s", p.namesLike(name))
 			if flag == "--allow-delete" { // a rerun finds the object already gone
 				found = found.WithSeverity(finding.Warning)
 			}
 			p.Add(found)
 		}
 	}
+}
+
+func (p *planner) namesLike(text string) string {
+	kind, _, _ := strings.Cut(text, "/")
+	var names []string
+	for _, change := range p.Changes {
+		if strings.EqualFold(change.Ref.Kind, kind) || strings.HasSuffix(change.Ref.Name, path.Base(text)) {
+			names = append(names, change.Ref.Short())
+		}
+	}
+	if len(names) == 0 {
+		return "write KIND/NAME, such as ContainerNodePool/kubeflow-gpu"
+	}
+	return "did you mean " + finding.Few(names, 6) + "?"
 }
 
 func named(names []string, id manifest.ID) bool { return slices.ContainsFunc(names, id.IsNamedBy) }

@@ -37,6 +37,8 @@ type Result struct {
 	Objects []*manifest.Object
 	// Config is set for a folder with a valid kfgke.yaml.
 	Config *config.Config
+	// Path is what was rendered.
+	Path string
 	// Dir is the folder as the user named it; it is empty for a file or stdin.
 	Dir string
 	// Incomplete is set when a fault kept something out, so that absence proves nothing.
@@ -50,10 +52,22 @@ type Result struct {
 // Partial reports whether the input is a part of something, and so says nothing about what is missing.
 func (r *Result) Partial() bool { return r.Dir == "" }
 
+// Owner returns the kfgke folder in whose generated base a path lies, if it does.
+func Owner(path string) (string, bool) {
+	absolute, _ := filepath.Abs(path)
+	for up, dir := "..", absolute; up != "../../.."; up, dir = up+"/..", filepath.Dir(dir) {
+		if filepath.Base(dir) == generate.BaseDir && exists(filepath.Join(filepath.Dir(dir), config.FileName)) {
+			return filepath.Join(path, up), true
+		}
+	}
+	return "", false
+}
+
 // Run renders a path. Faults are findings, and it reports as many as it can in one run.
 func Run(options Options) *Result {
 	t := newTree(options)
 	path := Folder(options.Path)
+	t.Path = path
 	info, err := os.Stat(path)
 	switch {
 	case path == "-":
@@ -66,6 +80,11 @@ func Run(options Options) *Result {
 	case info.IsDir():
 		t.Dir = path
 		t.setRoot(path)
+		if misnamed := filepath.Join(path, "kfgke.yml"); exists(misnamed) {
+			t.fail(finding.Errorf("config-invalid", "only %s is read, so this file would be ignored", config.FileName).At(finding.Pos{File: misnamed, Line: 1}).
+				WithFix("rename it to %s", config.FileName))
+			return t.Result
+		}
 		t.folder()
 	default:
 		t.setRoot(filepath.Dir(path))
@@ -81,7 +100,7 @@ func Run(options Options) *Result {
 // Folder returns the folder that a kfgke.yaml, kustomization or Kptfile stands for, and any other path as it is.
 func Folder(path string) string {
 	if name := filepath.Base(path); name == config.FileName || name == kptfileName || isKustomizationName(name) {
-		if _, err := os.Stat(path); err == nil {
+		if exists(path) {
 			return filepath.Dir(path)
 		}
 	}

@@ -61,7 +61,7 @@ func Export(root, ref, into string) error {
 	}
 	hash, err := repository.ResolveRevision(plumbing.Revision(ref))
 	if err != nil {
-		return fault("the repository has no revision %q: %v", ref, err).WithFix("fetch it first; in GitLab CI, set GIT_DEPTH to 0")
+		return fault("the repository has no revision %q", ref).WithFix("fetch it first; in GitLab CI, set GIT_DEPTH to 0")
 	}
 	commit, err := repository.CommitObject(*hash)
 	if err != nil {

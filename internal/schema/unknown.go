@@ -33,7 +33,7 @@ func (v *validator) unknown(f manifest.Field, parent *Node) finding.Finding {
 	if slices.ContainsFunc(parent.keys(), func(key string) bool { return related(name, key) }) {
 		return found.WithFix("did you mean %s?", finding.Few(slices.DeleteFunc(parent.keys(), func(key string) bool { return !related(name, key) }), 3))
 	}
-	return found.WithFix("remove it; the fields here are %s", finding.Few(parent.keys(), 12))
+	return found.WithFix("remove it; the fields here are %s", finding.Few(parent.keys(), 16))
 }
 
 // related reports whether one name starts or ends with the other, as "accelerators" and

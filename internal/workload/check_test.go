@@ -107,6 +107,27 @@ func TestPlacement(t *testing.T) {
 	}
 }
 
+func TestSlipsThatWouldCostTheGPU(t *testing.T) {
+	job := torch("Worker", 1, "", "nvidia.com/gpu: 1")
+	for _, c := range [][4]string{
+		{"pytorchReplicaSpecs", "pytorchReplicaSpec", "unknown-field", "pytorchReplicaSpecs"},
+		{"pytorchReplicaSpecs", "workers", "workload-unreadable", "spec.pytorchReplicaSpecs"},
+		{"limits", "limit", "unknown-field", "limits"},
+		{"limits", "requests", "workload-resource", "under limits"},
+		{"nvidia.com/gpu", "nvidia/gpu", "workload-resource", "nvidia.com/gpu"},
+		{"gpu: 1", "gpu: 0.5", "workload-resource", "gpu.sharing"},
+		{"gpu: 1", "gpu: 1, memory: 4GB", "workload-resource", "4Gi"},
+		{"gpu: 1", "gpu: 1, memory: 512m", "workload-resource", "512Mi"},
+		{"containers:", "nodeSelector: {cloud.google.com/gke-spot: true}, containers:", "wrong-type", `"true"`},
+		{"containers:", "nodeSelector: {cloud.google.com/gke-acelerator: nvidia-l4}, containers:", "node-label", "gke-accelerator"},
+	} {
+		log, _ := fit(t, pools, text(strings.Replace(job, c[0], c[1], 1)))
+		if found := kit.Find(t, log.Findings, c[2]); !strings.Contains(found.Fix, c[3]) {
+			t.Errorf("%s: %#v", c[1], found)
+		}
+	}
+}
+
 func TestRealWorkloadsAreReadWithoutAFalseError(t *testing.T) {
 	dir := kit.Shared(t, "workloads")
 	files, _ := filepath.Glob(dir + "/*.yaml")

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gke"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -31,13 +30,10 @@ func lintObject(o *manifest.Object) (findings []finding.Finding) {
 	if old := o.At("spec.replicaSpecs"); known && old.Exists() && !k.isRetired(o.APIVersion) {
 		findings = append(findings, old.Errorf("retired-api", "spec.replicaSpecs is the retired form of %s, which today's operator ignores", k.Kind).WithFix("%s", today))
 	}
-	o.Root().Visit(func(f manifest.Field) bool {
-		if len(f.Path) > 0 && f.Name() == retiredGPUResource {
-			findings = append(findings, f.Errorf("retired-resource", "no node offers %s since Kubernetes 1.11, so the pod stays pending", retiredGPUResource).
-				WithFix("write %s", gke.GPUResource).WithEdit(f.Rename(gke.GPUResource)))
-		}
-		return true
-	})
+	if known {
+		findings = append(findings, lintEmpty(o, k)...)
+		findings = append(findings, lintValues(o)...)
+	}
 	return findings
 }
 

@@ -106,7 +106,7 @@ func (r reader) decode(f manifest.Field, into any) bool {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
-		r.Add(f.Warnf("workload-unreadable", "this pod template cannot be read, so it is not checked: %v", err).
+		r.Add(f.Warnf("workload-unreadable", "this pod template has a value that Kubernetes cannot read, so it is not fitted to the pools").WithDetail(err.Error()).
 			WithFix("write each value with the type that Kubernetes expects; quote numbers in labels and env"))
 	}
 	return err == nil

@@ -30,6 +30,12 @@ type verifier struct {
 	versions []string
 }
 
+// IsOne reports whether an object is, or may be, a workload.
+func IsOne(o *manifest.Object) bool {
+	_, known := kindOf(o.Root())
+	return known || runsPods(o)
+}
+
 // Verify compares workloads with what their cluster made of them. It changes nothing.
 func Verify(ctx context.Context, client *kube.Client, workloads []*manifest.Object) doctor.Report {
 	var report doctor.Report
@@ -37,13 +43,11 @@ func Verify(ctx context.Context, client *kube.Client, workloads []*manifest.Obje
 		report.Add(client.Explain("reach the cluster", err))
 		return report
 	}
-	verified := 0
 	for _, o := range workloads {
-		k, known := kindOf(o.Root())
-		if !known && !runsPods(o) {
+		if !IsOne(o) {
 			continue
 		}
-		verified++
+		k, _ := kindOf(o.Root())
 		v := &verifier{
 			Report: &report, client: client, o: o, kind: k, namespace: cmp.Or(o.Namespace, client.Namespace), name: o.Name,
 			typ: kube.Type{APIVersion: cmp.Or(o.APIVersion, k.APIVersion), Kind: o.Kind},
@@ -51,9 +55,6 @@ func Verify(ctx context.Context, client *kube.Client, workloads []*manifest.Obje
 		bounded, cancel := context.WithTimeout(ctx, kube.DiagnosisTime)
 		v.verify(bounded, workloads)
 		cancel()
-	}
-	if verified == 0 {
-		report.Add(finding.Errorf("empty-source", "there is no workload here").WithFix("name a file that holds a job, a notebook or another kind that makes pods"))
 	}
 	return report
 }

@@ -138,7 +138,7 @@ func TestNoWaitThenWait(t *testing.T) {
 	u := newUser(t).manifests()
 	u.misbehave(sandbox.Trouble{Kind: kindCluster, Call: "create", Delay: 3 * time.Second})
 	u.json(1, "apply --yes --no-wait --prune").finds("usage")
-	u.run(0, "apply --yes --no-wait").says("not yet ready")
+	u.run(0, "apply --yes --no-wait").says("not yet known")
 	u.run(0, "wait").says("3 ready")
 }
 

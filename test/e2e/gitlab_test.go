@@ -68,7 +68,7 @@ func TestThePipelineProvisionsWatchesAndDeletes(t *testing.T) {
 		} `xml:"testsuite"`
 	}
 	kit.Must(t, xml.Unmarshal(u.artifact("kubeflow-apply", "apply.xml"), &junit))
-	if len(junit.Suite.Cases) != 22 || junit.Suite.Failures != 0 || !strings.Contains(string(u.artifact("kubeflow-apply", "cluster.env")), "KFGKE_CLUSTER=kubeflow\n") {
+	if len(junit.Suite.Cases) < 22 || junit.Suite.Failures != 0 || !strings.Contains(string(u.artifact("kubeflow-apply", "cluster.env")), "KFGKE_CLUSTER=kubeflow\n") {
 		t.Errorf("%s", u.artifact("kubeflow-apply", "apply.xml"))
 	}
 

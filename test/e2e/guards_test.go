@@ -126,3 +126,24 @@ func TestARefusedWriteIsExit1OnlyIfNothingChanged(t *testing.T) {
 		u.run(0, "delete --yes")
 	}
 }
+
+func TestDeletingACopiedFolderSparesTheOriginal(t *testing.T) {
+	u := newUser(t)
+	u.run(0, initLine)
+	u.run(0, "apply c --yes")
+	u.shell("cp -r c copy")
+	u.edit("copy/kfgke.yaml", "name: kubeflow", "name: staging")
+	u.run(0, "apply copy --yes")
+	u.unchangedBy(func() {
+		u.json(1, "delete copy --yes").finds("delete-not-allowed", "--allow-delete ContainerCluster/kubeflow")
+		for _, line := range []string{"apply c/base --yes --prune", "delete c/base/cluster.yaml --yes"} {
+			u.json(1, line).finds("usage", "generated base of c")
+		}
+	})
+}
+
+func TestDeletingOneFileSparesWhatTheRestNeeds(t *testing.T) {
+	u := newUser(t).provisioned()
+	u.json(1, "delete cluster.yaml --yes").finds("delete-not-allowed", "still needs ContainerCluster/kubeflow")
+	u.wantInCloud(true, kindCluster, "kubeflow")
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,8 @@ const (
 
 // gpusByZone is all that the stand-in Compute Engine attaches. Zones that are not listed have every GPU.
 var gpusByZone = map[string]string{"us-central1-f": "nvidia-tesla-t4"}
+
+var machineName = regexp.MustCompile(`^([a-z]\d[a-z]?-)?(standard|highmem|highcpu|(high|mega|ultra)gpu|custom|micro|small|medium)\b`)
 
 var quotaMetrics = strings.Fields("CPUS CPUS_ALL_REGIONS GPUS_ALL_REGIONS NVIDIA_L4_GPUS PREEMPTIBLE_NVIDIA_L4_GPUS NVIDIA_T4_GPUS " +
 	"PREEMPTIBLE_NVIDIA_T4_GPUS PREEMPTIBLE_CPUS SSD_TOTAL_GB DISKS_TOTAL_GB INSTANCES IN_USE_ADDRESSES")
@@ -187,6 +190,9 @@ func (c *Cloud) quota(r *http.Request) any {
 
 func machineType(r *http.Request) any {
 	name := r.PathValue("name")
+	if !machineName.MatchString(name) {
+		return nil
+	}
 	cpus, _ := strconv.Atoi(name[strings.LastIndex(name, "-")+1:])
 	return map[string]any{"name": name, "guestCpus": cmp.Or(cpus, 2)}
 }
