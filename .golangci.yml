@@ -4,3 +4,6 @@ run:
 linters:
   default: standard
   enable: [errorlint, misspell, unconvert, unparam]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

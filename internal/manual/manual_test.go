@@ -63,7 +63,7 @@ func TestTheCatalogueHoldsExactlyTheRulesInUse(t *testing.T) {
 // The order is the one that docs/architecture.md states.
 func TestPackagesImportOneWay(t *testing.T) {
 	level := map[string]int{}
-	for i, row := range regexp.MustCompile("(?m)^\\| \\d+ \\|([^|]*)").FindAllStringSubmatch(kit.Read(t, kit.Root("docs", "architecture.md")), -1) {
+	for i, row := range regexp.MustCompile(`(?m)^\| \d+ \|([^|]*)`).FindAllStringSubmatch(kit.Read(t, kit.Root("docs", "architecture.md")), -1) {
 		for _, name := range regexp.MustCompile(`\w+`).FindAllString(row[1], -1) {
 			level[name] = i + 1
 		}

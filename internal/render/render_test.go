@@ -76,8 +76,11 @@ func TestALargeSourceKeepsItsOrderItsLinesAndItsFaults(t *testing.T) {
 	files["patch.yaml"] += account("absent", "spec: {}\n")
 	files["base/accounts.yaml"] += account("a3", "")
 	source := render.Run(render.Options{Path: kit.Folder(t, files)})
-	kit.Find(t, source.Findings, "patch-no-match")
-	kit.Find(t, source.Findings, "duplicate-object")
+	for rule, object := range map[string]string{"patch-no-match": "absent", "duplicate-object": "a3"} {
+		if found := kit.Find(t, source.Findings, rule); !strings.Contains(found.Message, object) {
+			t.Error(found.Message)
+		}
+	}
 	patched := source.Objects[250]
 	for field, want := range map[string]string{"spec.displayName": "patch.yaml:12", "spec.description": "accounts.yaml:1757"} {
 		if got := filepath.Base(patched.At(field).Pos().String()); got != want || patched.Name != "a250" {

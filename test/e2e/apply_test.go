@@ -195,7 +195,7 @@ func TestCredentialsTouchNoOtherEntry(t *testing.T) {
 	for _, caller := range []*user{u, u.withoutGoogle()} {
 		u.write(".kube/config", kit.Read(t, box.Kubeconfig))
 		before := u.kubectl("config view --raw --minify")
-		name := caller.json(0, "credentials").Document.Context
+		name := caller.json(0, "credentials").Context
 		entry := u.kubectl("config view --raw --minify --context " + name)
 		for _, want := range []string{"gke_" + u.project + "_us-central1-a_kubeflow", "server: https://203.0.113.7", "command: gke-gcloud-auth-plugin", "certificate-authority-data"} {
 			if !strings.Contains(entry, want) || u.kubectl("config view --raw --minify") != before {

@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/test/kit"
 )
@@ -184,8 +183,14 @@ func (p *process) hides(text string) *process {
 	return p
 }
 
+// advice is what a finding tells its reader to do.
+type advice struct {
+	Fix    string
+	Detail []string
+}
+
 // finds wants a finding of a rule that says each of the texts.
-func (p *process) finds(rule string, texts ...string) finding.Finding {
+func (p *process) finds(rule string, texts ...string) advice {
 	p.Helper()
 	found := kit.Find(p.T, p.Findings, rule)
 	whole := fmt.Sprint(found.Pos, " ", found.Severity, " ", found.Object, " ", found.Field, " ", found.Message, found.Detail, found.Fix)
@@ -194,7 +199,7 @@ func (p *process) finds(rule string, texts ...string) finding.Finding {
 			p.Errorf("the finding does not say %q: %s", text, whole)
 		}
 	}
-	return found
+	return advice{found.Fix, found.Detail}
 }
 
 // plans wants exactly these changes, each as "ACTION NAME", beside the unchanged objects.
