@@ -71,6 +71,7 @@ func (a *app) runApply(ctx context.Context, args []string, own applyFlags) int {
 	}
 	if own.savedPlan != "" {
 		if reasons := saved.Outdated(changes.Save(own.Options)); len(reasons) > 0 {
+			a.closing = sayRefused
 			return a.refuse(plan.Stale(reasons))
 		}
 	}

@@ -187,11 +187,13 @@ func (a *app) present(changes *plan.Plan, source *render.Result) int {
 		a.printPlan()
 	}
 	if a.failed() {
-		a.closing = func(p *report.Printer) { p.Line("Refused: nothing was changed.") }
+		a.closing = sayRefused
 		return exitRefused
 	}
 	return exitDone
 }
+
+func sayRefused(p *report.Printer) { p.Line("Refused: nothing was changed.") }
 
 func (a *app) printPlan() {
 	p := a.text()

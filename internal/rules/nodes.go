@@ -168,6 +168,11 @@ func nodeSettings(c *checker, pool kcc.Pool) {
 	c.scopes(pool.Field.Key("oauthScopes"))
 }
 
+var commonScopes = []string{
+	"cloud-platform", "cloud-platform.read-only", "devstorage.read_only", "devstorage.read_write", "logging.write", "logging.read", "logging.admin",
+	"monitoring", "monitoring.write", "monitoring.read",
+}
+
 func (c *checker) scopes(list manifest.Field) {
 	const prefix = "https://www.googleapis.com/auth/"
 	reachesImages := len(list.Items()) == 0
@@ -175,6 +180,8 @@ func (c *checker) scopes(list manifest.Field) {
 		reachesImages = reachesImages || matches(`cloud-platform|devstorage|storage-|gke-default`, scope.Text())
 		if !strings.HasPrefix(scope.Text(), "https://") {
 			c.Add(scope.Warnf("oauth-scope", "%q is not a scope's URL; short names read back differently, and scopes are immutable", scope.Text()).WithFix("write the full URL under %s", prefix))
+		} else if name := strings.TrimPrefix(scope.Text(), prefix); !slices.Contains(commonScopes, name) && suggest.Nearest(name, commonScopes) != "" {
+			c.Add(scope.Warnf("oauth-scope", "%q looks like a slip, and scopes are immutable", name).WithFix("did you mean %s?", prefix+suggest.Nearest(name, commonScopes)))
 		}
 	}
 	if !reachesImages {

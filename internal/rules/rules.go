@@ -36,7 +36,7 @@ type checker struct {
 var (
 	objectRules = []func(*checker, *manifest.Object){placeholders, metadata, annotations, references, cloudNames, cloudLabels, grants, subnetworks}
 	// gkeRules run on clusters and pools alike.
-	gkeRules     = []func(*checker, *manifest.Object){fieldValues, combinations, locations}
+	gkeRules     = []func(*checker, *manifest.Object){fieldValues, combinations, locations, encryptionKeys}
 	clusterRules = []func(*checker, *manifest.Object){
 		defaultPool, systemPool, workloadIdentity, autoProvisioning, components, maintenance, clusterVersions, clusterNetwork,
 	}

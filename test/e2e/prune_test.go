@@ -160,3 +160,14 @@ func TestAKilledApplyLosesAndForgetsNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestTheStoredInventoryHasAFormat(t *testing.T) {
+	u := newUser(t).provisioned()
+	stored := u.kubectl("get configmap kfgke-inventory-kubeflow -o yaml")
+	if !strings.Contains(stored, `"format":1`) {
+		t.Fatal(stored)
+	}
+	u.write(".inventory.yaml", strings.Replace(stored, `"format":1`, `"format":2`, 1))
+	u.kubectl("replace -f .inventory.yaml")
+	u.json(1, "apply --yes --prune").finds("inventory-invalid")
+}
