@@ -149,6 +149,13 @@ func TestAConfigUnderAnotherNameIsNotPassedOver(t *testing.T) {
 	}
 }
 
+func TestANamePrefixIsNamedAsTheCause(t *testing.T) {
+	log := checkPath(t, kit.Folder(t, map[string]string{"all.yaml": cluster + "---\n" + pool, "kustomization.yaml": "namePrefix: dev-\nresources: [all.yaml]\n"}))
+	if found := kit.Find(t, log.Findings, "ref-not-found"); !strings.Contains(found.Fix, "namePrefix") {
+		t.Error(kit.Describe(log.Findings))
+	}
+}
+
 func FuzzCheck(f *testing.F) {
 	f.Add(cluster + "---\n" + pool + mends[0][0] + mends[1][0])
 	f.Add(cluster + "  maintenancePolicy: {recurringWindow: {startTime: x, endTime: y, recurrence: FREQ=DAILY}}\n  ipAllocationPolicy: {clusterIpv4CidrBlock: /14}\n")

@@ -99,6 +99,10 @@ func (c *checker) missingTarget(reference kcc.Reference) {
 			c.Add(name.Findingf(errorIf(known || candidate.Namespace != "" && target.Namespace != ""), "ref-not-found", "%s is declared in the namespace %q, not %q", target.Short(), candidate.Namespace, target.Namespace).
 				WithFix("give both objects one namespace, or add namespace to the reference"))
 			return
+		case len(candidate.Layers) > 0 && manifest.Text(candidate.Layers[0].Root, "metadata", "name") == target.Name:
+			c.Add(name.Errorf("ref-not-found", "kustomize renames %s to %s, and does not follow Config Connector's references", target.Short(), candidate.Name).
+				WithFix("drop namePrefix and nameSuffix and rename it in the source, or patch this reference"))
+			return
 		case kcc.CloudName(candidate).Text() == target.Name:
 			c.Add(name.Errorf("ref-not-found", "%q is the cloud name of %s; a reference takes the object's name", target.Name, candidate.Short()).WithFix("write %s", candidate.Name))
 			return
