@@ -165,7 +165,6 @@ spec:
   resource_group: "$[[ inputs.environment ]]"
   environment:
     name: "$[[ inputs.environment ]]"
-    on_stop: "$[[ inputs.prefix ]]-delete"
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "merge_request_event"
       when: never
@@ -210,9 +209,10 @@ spec:
   interruptible: false
   resource_group: "$[[ inputs.environment ]]"
   manual_confirmation: "This deletes the cluster of $[[ inputs.environment ]]. Its storage is kept."
+  # Never the environment's stop job: GitLab runs that one by itself when it cleans environments up.
   environment:
     name: "$[[ inputs.environment ]]"
-    action: stop
+    action: access
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "merge_request_event"
       when: never
