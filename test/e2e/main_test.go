@@ -51,17 +51,32 @@ func runTests(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(binDir) }()
-	args := []string{"build", "-o", binDir}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
-	}
-	if out, err := exec.Command("go", append(args, kit.Root("cmd", "kfgke"))...).CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("build kfgke: %w\n%s", err, out)
+	if err := install(); err != nil {
+		return 0, err
 	}
 	if code = m.Run(); box != nil {
 		err = box.Stop()
 	}
 	return code, err
+}
+
+// install builds kfgke. KFGKE_BINARY names another build to test, such as an older release.
+func install() error {
+	if other := os.Getenv("KFGKE_BINARY"); other != "" {
+		program, err := os.ReadFile(other)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(binary(), program, 0o755)
+	}
+	args := []string{"build", "-o", binDir}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		args = append(args, "-race")
+	}
+	if out, err := exec.Command("go", append(args, kit.Root("cmd", "kfgke"))...).CombinedOutput(); err != nil {
+		return fmt.Errorf("build kfgke: %w\n%s", err, out)
+	}
+	return nil
 }
 
 func binary() string { return filepath.Join(binDir, "kfgke") }
