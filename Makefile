@@ -54,7 +54,7 @@ bench: build
 	go run ./test/bench
 
 fuzz:
-	@for package in check generate setters; do go test -run '^$$' -fuzz Fuzz -fuzztime 30s ./internal/$$package || exit 1; done
+	@for package in check source/generate source/setters; do go test -run '^$$' -fuzz Fuzz -fuzztime 30s ./internal/$$package || exit 1; done
 
 dist: build
 	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' scripts/dist.sh $(PLATFORMS)

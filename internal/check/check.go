@@ -6,22 +6,22 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kfgke/kfgke/internal/capacity"
+	"github.com/kfgke/kfgke/internal/check/capacity"
+	"github.com/kfgke/kfgke/internal/check/rules"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/gke"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/google/api"
+	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/render"
-	"github.com/kfgke/kfgke/internal/rules"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 // Options say what is at hand beside the source. Each is optional.
 type Options struct {
 	// Ignore names the rules to silence.
 	Ignore       []string
-	ServerConfig *gke.ServerConfig
-	Google       *gcp.Client
+	ServerConfig *facts.ServerConfig
+	Google       *api.Client
 	// NoGoogle says why Google is nil.
 	NoGoogle string
 	Cluster  *Cluster
@@ -70,15 +70,15 @@ func Empty(source *render.Result) finding.Finding {
 }
 
 // serverConfigs asks GKE once for each project and location.
-func serverConfigs(ctx context.Context, set *kcc.Set, options Options, log *finding.Log) func(*manifest.Object) *gke.ServerConfig {
+func serverConfigs(ctx context.Context, set *kcc.Set, options Options, log *finding.Log) func(*manifest.Object) *facts.ServerConfig {
 	if options.ServerConfig != nil || options.Google == nil {
-		return func(*manifest.Object) *gke.ServerConfig { return options.ServerConfig }
+		return func(*manifest.Object) *facts.ServerConfig { return options.ServerConfig }
 	}
-	asked := map[gcp.ClusterName]func() *gke.ServerConfig{}
-	return func(o *manifest.Object) *gke.ServerConfig {
-		place := gcp.ClusterName{Project: set.Project(o), Location: o.At("spec.location").Text()}
+	asked := map[api.ClusterName]func() *facts.ServerConfig{}
+	return func(o *manifest.Object) *facts.ServerConfig {
+		place := api.ClusterName{Project: set.Project(o), Location: o.At("spec.location").Text()}
 		if asked[place] == nil {
-			asked[place] = sync.OnceValue(func() *gke.ServerConfig {
+			asked[place] = sync.OnceValue(func() *facts.ServerConfig {
 				config, err := options.Google.ServerConfig(ctx, place.Project, place.Location)
 				if err != nil {
 					log.Skip("versions", "GKE's server config for %s could not be read: %v", place.Location, err)

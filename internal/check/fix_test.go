@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/check/fix"
 	"github.com/kfgke/kfgke/test/kit"
 )
 
@@ -22,7 +22,7 @@ var mends = [][2]string{
 }
 
 func fixAll(t testing.TB, path string) int {
-	fixed, err := check.Fix(checkPath(t, path).Findings)
+	fixed, err := fix.Apply(checkPath(t, path).Findings)
 	kit.Must(t, err)
 	return len(fixed)
 }

@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/kfgke/kfgke/internal/config"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 // notObjects are the kinds in a package that only tools read.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/test/kit"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kfgke/kfgke/internal/explain"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/test/kit"
 )
 
@@ -162,7 +162,7 @@ func FuzzCheck(f *testing.F) {
 	f.Add(pool + "    guestAccelerator: [{type: nvidia-l4, count: 1, gpuPartitionSize: 1g.5gb}] # kpt-set: ${a}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, found := range checkText(t, text).Findings {
-			if _, known := explain.Find(found.Rule); !known || found.Message == "" {
+			if _, known := rule.Find(found.Rule); !known || found.Message == "" {
 				t.Errorf("got %+v", found)
 			}
 		}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gke"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/test/kit"
 )
 
@@ -22,7 +22,7 @@ func TestReportedFaultsAreNamedAtTheirField(t *testing.T) {
 			options := check.Options{Now: kit.Today}
 			if report.Stage == "server-config" {
 				var err error
-				options.ServerConfig, err = gke.LoadServerConfig(filepath.Join(report.Dir, "server-config.yaml"))
+				options.ServerConfig, err = facts.LoadServerConfig(filepath.Join(report.Dir, "server-config.yaml"))
 				kit.Must(t, err)
 			}
 			run := func(file string) finding.Log {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/explain"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
 
@@ -28,7 +28,7 @@ func Silence(log finding.Log, source *render.Result, ignore []string) finding.Lo
 			kept.Add(found)
 			continue
 		}
-		rule, _ := explain.Find(found.Rule)
+		rule, _ := rule.Find(found.Rule)
 		// An error in reading kept objects out, and the rest alone must not be applied.
 		readingFailed := source.Incomplete && found.Severity == finding.Error && slices.ContainsFunc(source.Findings, func(other finding.Finding) bool {
 			return other.Rule == found.Rule && other.Pos == found.Pos
@@ -62,7 +62,7 @@ func ignoreComments(sources map[string][]byte, log *finding.Log) map[finding.Pos
 			}
 			for _, name := range commaAndSpace.Split(strings.ToLower(match[2]), -1) {
 				silenced[target] = append(silenced[target], name)
-				if _, known := explain.Find(name); !known {
+				if _, known := rule.Find(name); !known {
 					log.Add(UnknownRule(name).WithSeverity(finding.Warning).At(written))
 				}
 			}
@@ -74,5 +74,5 @@ func ignoreComments(sources map[string][]byte, log *finding.Log) map[finding.Pos
 // UnknownRule is the finding for a rule name that does not exist.
 func UnknownRule(name string) finding.Finding {
 	return finding.Errorf("unknown-rule", "there is no rule %q", name).
-		WithFix("%s", suggest.Or(name, explain.Names(), "`kfgke explain` lists the rules"))
+		WithFix("%s", suggest.Or(name, rule.Names(), "`kfgke explain` lists the rules"))
 }

@@ -3,10 +3,10 @@ package check
 import (
 	"maps"
 
+	"github.com/kfgke/kfgke/internal/check/workload"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/kcc"
-	"github.com/kfgke/kfgke/internal/render"
-	"github.com/kfgke/kfgke/internal/workload"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 // Workloads fits jobs to the pools of a source.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kfgke/kfgke/internal/apply"
-	"github.com/kfgke/kfgke/internal/plan"
+	"github.com/kfgke/kfgke/internal/engine/apply"
+	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/report"
 )
 

@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/check/fix"
+	"github.com/kfgke/kfgke/internal/check/workload"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/kcc"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/workload"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 // fixRounds bounds --fix: one edit can uncover another, as a renamed key does its value.
@@ -54,7 +55,7 @@ type checked struct {
 }
 
 func (a *app) runCheck(ctx context.Context, paths []string, own checkFlags) int {
-	options, err := a.checkOptions(ctx, gcp.Off)
+	options, err := a.checkOptions(ctx, api.Off)
 	if err != nil {
 		return a.failWith(err)
 	}
@@ -108,7 +109,7 @@ func (a *app) fix(ctx context.Context, paths []string, own checkFlags, options c
 	for range fixRounds {
 		var findings []finding.Finding
 		a.checkAll(ctx, paths, own, options, func(result checked) { findings = append(findings, result.Findings...) })
-		fixed, err := check.Fix(findings)
+		fixed, err := fix.Apply(findings)
 		if a.doc.Fixed = append(a.doc.Fixed, fixed...); err != nil || len(fixed) == 0 {
 			return err
 		}

@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/kfgke/kfgke/internal/apply"
+	"github.com/kfgke/kfgke/internal/engine/apply"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
 )
@@ -57,7 +57,7 @@ type app struct {
 	// ran is set once a command's own code runs; help and completion never set it.
 	ran bool
 
-	google   *gcp.Client
+	google   *api.Client
 	noGoogle string
 }
 

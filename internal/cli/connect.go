@@ -13,15 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
 
-	"github.com/kfgke/kfgke/internal/apply"
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/config"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/engine/apply"
+	"github.com/kfgke/kfgke/internal/engine/inventory"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/inventory"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 // namesCluster reports whether a flag points at a cluster.
@@ -59,7 +59,7 @@ func (a *app) connect(ctx context.Context, source *render.Result) (*kube.Client,
 }
 
 func (a *app) connectThroughGKE(ctx context.Context, text string) (*kube.Client, error) {
-	name, err := gcp.ParseClusterName(text)
+	name, err := api.ParseClusterName(text)
 	if err != nil {
 		return nil, usage("the management cluster: %v", err).WithFix("write PROJECT/LOCATION/NAME")
 	}
@@ -75,7 +75,7 @@ func (a *app) connectThroughGKE(ctx context.Context, text string) (*kube.Client,
 }
 
 // endpointOf asks GKE for a cluster's address and certificate authority. A DNS endpoint has a public one.
-func (a *app) endpointOf(ctx context.Context, name gcp.ClusterName) (server string, authority []byte, err error) {
+func (a *app) endpointOf(ctx context.Context, name api.ClusterName) (server string, authority []byte, err error) {
 	cluster, err := a.google.Cluster(ctx, name)
 	if err != nil {
 		return "", nil, googleFault("read the cluster "+name.String(), err)
@@ -94,7 +94,7 @@ func (a *app) endpointOf(ctx context.Context, name gcp.ClusterName) (server stri
 
 // googleFault tells an answer that says no from no answer.
 func googleFault(doing string, err error) finding.Finding {
-	if answer, ok := errors.AsType[*gcp.Error](err); ok && answer.Code >= 400 && answer.Code < 500 && answer.Code != 429 {
+	if answer, ok := errors.AsType[*api.Error](err); ok && answer.Code >= 400 && answer.Code < 500 && answer.Code != 429 {
 		return finding.Errorf("google-refused", "cannot %s: %v", doing, err).WithFix("check the project, location and name, and that the caller has roles/container.clusterViewer")
 	}
 	return finding.Errorf("google-unavailable", "cannot %s: %v", doing, err).WithFix("check the network and the credentials, then run again")

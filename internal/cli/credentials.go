@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kfgke/kfgke/internal/capacity"
+	"github.com/kfgke/kfgke/internal/check/capacity"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/render"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 func (a *app) credentialsCommand() *cobra.Command {
@@ -49,7 +49,7 @@ func (a *app) runCredentials(ctx context.Context, args []string, use bool) int {
 	}
 	name := capacity.NameOf(set, clusters[0])
 	entry := kube.GKEContext{Use: use}
-	err := a.connectGoogle(ctx, gcp.Auto)
+	err := a.connectGoogle(ctx, api.Auto)
 	if err == nil && a.google != nil && name.Project != "" {
 		entry.Server, entry.Authority, err = a.endpointOf(ctx, name)
 	} else if err == nil {
@@ -85,7 +85,7 @@ type clusterObject struct {
 }
 
 // endpointFromObject needs no Google credentials.
-func (a *app) endpointFromObject(ctx context.Context, source *render.Result, o *manifest.Object, name *gcp.ClusterName, entry *kube.GKEContext) error {
+func (a *app) endpointFromObject(ctx context.Context, source *render.Result, o *manifest.Object, name *api.ClusterName, entry *kube.GKEContext) error {
 	client, err := a.open(ctx, source)
 	if err != nil {
 		return err

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kfgke/kfgke/internal/apply"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/engine/apply"
+	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/kube"
-	"github.com/kfgke/kfgke/internal/plan"
 	"github.com/kfgke/kfgke/internal/report"
 )
 

@@ -13,17 +13,17 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/kfgke/kfgke/internal/apply"
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/doctor"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
+	"github.com/kfgke/kfgke/internal/engine/apply"
+	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
-	"github.com/kfgke/kfgke/internal/plan"
-	"github.com/kfgke/kfgke/internal/render"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/revision"
+	"github.com/kfgke/kfgke/internal/source/render"
+	"github.com/kfgke/kfgke/internal/source/revision"
 )
 
 type diffFlags struct {
@@ -107,7 +107,7 @@ func (a *app) survey(ctx context.Context, source *render.Result) (*kube.Client, 
 
 // plan checks a path, examines the cluster and compares the two. A fault in the source outranks a cluster that is away.
 func (a *app) plan(ctx context.Context, path string, options plan.Options, toApply bool) (*apply.Engine, *plan.Plan, int) {
-	checks, err := a.checkOptions(ctx, gcp.Auto)
+	checks, err := a.checkOptions(ctx, api.Auto)
 	if err != nil {
 		return nil, nil, a.failWith(err)
 	}
@@ -208,7 +208,7 @@ func (a *app) printPlan() {
 }
 
 func (a *app) planAgainst(ctx context.Context, path string, own diffFlags) (*plan.Plan, int) {
-	checks, err := a.checkOptions(ctx, gcp.Off)
+	checks, err := a.checkOptions(ctx, api.Off)
 	if err != nil {
 		return nil, a.failWith(err)
 	}

@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/doctor"
+	"github.com/kfgke/kfgke/internal/check/workload"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/kcc"
 	"github.com/kfgke/kfgke/internal/kube"
-	"github.com/kfgke/kfgke/internal/render"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/workload"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

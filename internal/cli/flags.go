@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/explain"
+	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/suggest"
-	"github.com/kfgke/kfgke/internal/wait"
 )
 
 const (
@@ -90,7 +90,7 @@ func (f *flags) validate() (faults []finding.Finding) {
 		f.gcp = os.Getenv("KFGKE_GCP")
 	}
 	if f.gcp != "" {
-		oneOf("--gcp (or KFGKE_GCP)", &f.gcp, string(gcp.Auto), string(gcp.On), string(gcp.Off))
+		oneOf("--gcp (or KFGKE_GCP)", &f.gcp, string(api.Auto), string(api.On), string(api.Off))
 	}
 	var reports []string
 	for _, pair := range f.reports {
@@ -108,7 +108,7 @@ func (f *flags) validate() (faults []finding.Finding) {
 	}
 	for i := range f.ignore {
 		f.ignore[i] = strings.ToLower(strings.TrimSpace(f.ignore[i]))
-		if _, known := explain.Find(f.ignore[i]); !known {
+		if _, known := rule.Find(f.ignore[i]); !known {
 			faults = append(faults, check.UnknownRule(f.ignore[i]))
 		}
 	}

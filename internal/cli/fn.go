@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/gcp"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 func (a *app) fnCommand() *cobra.Command {
@@ -25,7 +25,7 @@ A ConfigMap as the functionConfig may set "ignore" (rules, separated by commas) 
 			if _, isTerminal := terminal(a.stdin); isTerminal {
 				return a.refuse(usage("fn reads a ResourceList on stdin").WithFix("let kpt run it, or use `kfgke check`"))
 			}
-			options, err := a.checkOptions(ctx, gcp.Off)
+			options, err := a.checkOptions(ctx, api.Off)
 			if err != nil {
 				return a.failWith(err)
 			}

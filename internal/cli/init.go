@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/kfgke/kfgke/internal/config"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/scaffold"
+	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/source/render"
+	"github.com/kfgke/kfgke/internal/source/scaffold"
 	"github.com/kfgke/kfgke/overlays"
 )
 
@@ -61,7 +61,7 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) runInit(ctx context.Context, request scaffold.Request) int {
-	options, err := a.checkOptions(ctx, gcp.Off)
+	options, err := a.checkOptions(ctx, api.Off)
 	if err != nil {
 		return a.failWith(err)
 	}
@@ -120,7 +120,7 @@ func (a *app) runGenerate(ctx context.Context, path string, mode scaffold.Mode, 
 		return a.refuse(finding.Errorf("file-missing", "there is no %s here", config.FileName).At(finding.Pos{File: dir}).
 			WithFix("name the folder that holds it, or start one with `kfgke init`"))
 	}
-	options, err := a.checkOptions(ctx, gcp.Off)
+	options, err := a.checkOptions(ctx, api.Off)
 	if err != nil {
 		return a.failWith(err)
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/revision"
+	"github.com/kfgke/kfgke/internal/source/revision"
 )
 
 // terminal returns a stream's descriptor if it is a terminal.

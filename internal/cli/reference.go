@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/config"
-	"github.com/kfgke/kfgke/internal/explain"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/source/config"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -19,23 +19,23 @@ func (a *app) explainCommand() *cobra.Command {
 		Example: `  kfgke explain ref-name-is-email`,
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return explain.Names(), cobra.ShellCompDirectiveNoFileComp
+			return rule.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
 		Run: a.action(func(_ context.Context, args []string) int {
 			if len(args) == 0 {
 				return a.listRules()
 			}
-			rule, known := explain.Find(strings.ToLower(strings.Trim(args[0], "[]")))
+			entry, known := rule.Find(strings.ToLower(strings.Trim(args[0], "[]")))
 			if !known {
 				return a.refuse(check.UnknownRule(args[0]))
 			}
-			a.doc.Rules = []explain.Rule{rule}
-			silence := "--ignore " + rule.Name + ", or the comment `# kfgke:ignore " + rule.Name + "` on or above the line"
-			if rule.Firm {
+			a.doc.Rules = []rule.Rule{entry}
+			silence := "--ignore " + entry.Name + ", or the comment `# kfgke:ignore " + entry.Name + "` on or above the line"
+			if entry.Firm {
 				silence = "it cannot be silenced"
 			}
 			a.closing = func(p *report.Printer) {
-				p.Table([][]string{{"Rule:", rule.Name}, {"Reason:", rule.Reason}, {"Fix:", rule.Fix}, {"Source:", rule.Source}, {"Silence:", silence}})
+				p.Table([][]string{{"Rule:", entry.Name}, {"Reason:", entry.Reason}, {"Fix:", entry.Fix}, {"Source:", entry.Source}, {"Silence:", silence}})
 			}
 			return exitDone
 		}),
@@ -43,13 +43,13 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 func (a *app) listRules() int {
-	for _, topic := range explain.Topics() {
+	for _, topic := range rule.Topics() {
 		a.doc.Rules = append(a.doc.Rules, topic.Rules...)
 	}
 	a.closing = func(p *report.Printer) {
 		var rows [][]string
-		for _, rule := range a.doc.Rules {
-			rows = append(rows, []string{rule.Name, rule.Reason})
+		for _, entry := range a.doc.Rules {
+			rows = append(rows, []string{entry.Name, entry.Reason})
 		}
 		p.Table(rows)
 	}

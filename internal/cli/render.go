@@ -12,8 +12,8 @@ import (
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/render"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 func (a *app) renderCommand() *cobra.Command {

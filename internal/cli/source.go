@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/gke"
-	"github.com/kfgke/kfgke/internal/kcc"
-	"github.com/kfgke/kfgke/internal/render"
+	"github.com/kfgke/kfgke/internal/google/api"
+	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/revision"
+	"github.com/kfgke/kfgke/internal/source/render"
+	"github.com/kfgke/kfgke/internal/source/revision"
 )
 
 func (a *app) paths(args []string) []string {
@@ -63,11 +63,11 @@ func (a *app) remember(path string, source *render.Result) {
 }
 
 // checkOptions gathers what the flags put at a check's disposal.
-func (a *app) checkOptions(ctx context.Context, googleByDefault gcp.Mode) (check.Options, error) {
+func (a *app) checkOptions(ctx context.Context, googleByDefault api.Mode) (check.Options, error) {
 	options := check.Options{Ignore: a.flags.ignore, Now: time.Now()}
 	if a.flags.serverConfig != "" {
 		var err error
-		if options.ServerConfig, err = gke.LoadServerConfig(a.flags.serverConfig); err != nil {
+		if options.ServerConfig, err = facts.LoadServerConfig(a.flags.serverConfig); err != nil {
 			return options, err
 		}
 	}
@@ -77,21 +77,21 @@ func (a *app) checkOptions(ctx context.Context, googleByDefault gcp.Mode) (check
 }
 
 // connectGoogle leaves a.google nil, with the reason, where Google is not to be called.
-func (a *app) connectGoogle(ctx context.Context, byDefault gcp.Mode) error {
+func (a *app) connectGoogle(ctx context.Context, byDefault api.Mode) error {
 	if a.google != nil {
 		return nil
 	}
-	mode := gcp.Mode(a.flags.gcp)
+	mode := api.Mode(a.flags.gcp)
 	if mode == "" {
 		mode = byDefault
 	}
-	client, err := gcp.New(context.WithoutCancel(ctx), mode)
+	client, err := api.New(context.WithoutCancel(ctx), mode)
 	switch {
 	case err == nil:
 		a.google = client
-	case errors.Is(err, gcp.ErrOff):
+	case errors.Is(err, api.ErrOff):
 		a.noGoogle = "Google's APIs are not called (--gcp=off)"
-	case mode == gcp.Auto:
+	case mode == api.Auto:
 		a.noGoogle = err.Error()
 	default:
 		return noCredentials(err.Error())
@@ -101,7 +101,7 @@ func (a *app) connectGoogle(ctx context.Context, byDefault gcp.Mode) error {
 
 // needGoogle connects for a command that cannot work without it.
 func (a *app) needGoogle(ctx context.Context, purpose string) error {
-	if err := a.connectGoogle(ctx, gcp.Auto); err != nil || a.google != nil {
+	if err := a.connectGoogle(ctx, api.Auto); err != nil || a.google != nil {
 		return err
 	}
 	return noCredentials(purpose + " needs Google's APIs: " + a.noGoogle)

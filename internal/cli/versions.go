@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kfgke/kfgke/internal/config"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gke"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/source/config"
 )
 
 type versionsFlags struct{ project, location, save string }
@@ -53,8 +53,8 @@ func (a *app) runVersions(ctx context.Context, args []string, own versionsFlags)
 	}
 	versions := &report.Versions{}
 	if offered == nil {
-		offered, versions.Schedule = gke.Scheduled(time.Now()), gke.Schedule()
-		offered.SavedAt = gke.ScheduleDate()
+		offered, versions.Schedule = facts.Scheduled(time.Now()), facts.Schedule()
+		offered.SavedAt = facts.ScheduleDate()
 	}
 	versions.Source, versions.Channels, versions.AsOf = offered.Source, offered.Channels, offered.SavedAt[:min(len(offered.SavedAt), len(time.DateOnly))]
 	if date, err := time.Parse(time.DateOnly, versions.AsOf); err == nil {
@@ -76,9 +76,9 @@ func (a *app) runVersions(ctx context.Context, args []string, own versionsFlags)
 }
 
 // serverConfig returns nil where only the schedule is at hand.
-func (a *app) serverConfig(ctx context.Context, own versionsFlags) (*gke.ServerConfig, error) {
+func (a *app) serverConfig(ctx context.Context, own versionsFlags) (*facts.ServerConfig, error) {
 	if a.flags.serverConfig != "" {
-		return gke.LoadServerConfig(a.flags.serverConfig)
+		return facts.LoadServerConfig(a.flags.serverConfig)
 	}
 	if own.project == "" || own.location == "" {
 		if own.save != "" || own.project != "" {
@@ -104,7 +104,7 @@ func (a *app) serverConfig(ctx context.Context, own versionsFlags) (*gke.ServerC
 func printVersions(p *report.Printer, versions *report.Versions) {
 	rows := [][]string{{"CHANNEL", "MINOR VERSIONS", "DEFAULT"}}
 	for _, channel := range versions.Channels {
-		offered := gke.Minors(channel.ValidVersions)
+		offered := facts.Minors(channel.ValidVersions)
 		if p.Verbose {
 			offered = channel.ValidVersions
 		}

@@ -5,17 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kfgke/kfgke/internal/apply"
 	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/doctor"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
+	"github.com/kfgke/kfgke/internal/engine/apply"
+	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gcp"
-	"github.com/kfgke/kfgke/internal/kcc"
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/render"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/wait"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 func (a *app) waitCommand() *cobra.Command {
@@ -75,7 +75,7 @@ func (a *app) reach(ctx context.Context, args []string, mayBeEmpty bool) (*rende
 	if len(source.Objects) == 0 && !mayBeEmpty {
 		return nil, nil, a.refuse(check.Empty(source))
 	}
-	if err := a.connectGoogle(ctx, gcp.Auto); err != nil {
+	if err := a.connectGoogle(ctx, api.Auto); err != nil {
 		return nil, nil, a.failWith(err)
 	}
 	client, err := a.open(ctx, source)

@@ -6,10 +6,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kfgke/kfgke/internal/config"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/generate"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/source/generate"
 )
 
 // kptConfig holds the package's first values. Its project becomes a placeholder, which check names until it is set.

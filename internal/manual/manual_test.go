@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/kfgke/kfgke/internal/cli"
-	"github.com/kfgke/kfgke/internal/explain"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manual"
 	"github.com/kfgke/kfgke/test/kit"
 )
@@ -47,14 +47,14 @@ func TestTheCatalogueHoldsExactlyTheRulesInUse(t *testing.T) {
 		all.WriteString(text)
 		for _, match := range call.FindAllStringSubmatch(text, -1) {
 			isLiteral := strings.HasSuffix(match[0], `",`) || strings.HasSuffix(file, ".yaml")
-			if _, known := explain.Find(match[1]); !known && isLiteral {
+			if _, known := rule.Find(match[1]); !known && isLiteral {
 				t.Errorf("%s uses the rule %s, which is not in the catalogue", filepath.Base(file), match[1])
 			}
 		}
 	}
-	names := explain.Names()
+	names := rule.Names()
 	for i, name := range names {
-		if rule, _ := explain.Find(name); !strings.Contains(all.String(), name) || slices.Index(names, name) != i || rule.Reason == "" || rule.Fix == "" || rule.Source == "" {
+		if rule, _ := rule.Find(name); !strings.Contains(all.String(), name) || slices.Index(names, name) != i || rule.Reason == "" || rule.Fix == "" || rule.Source == "" {
 			t.Errorf("the rule %s is unused, repeated or incomplete", name)
 		}
 	}

@@ -7,15 +7,15 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/check"
-	"github.com/kfgke/kfgke/internal/doctor"
-	"github.com/kfgke/kfgke/internal/explain"
+	"github.com/kfgke/kfgke/internal/check/fix"
+	"github.com/kfgke/kfgke/internal/check/workload"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
+	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/gke"
-	"github.com/kfgke/kfgke/internal/kcc"
-	"github.com/kfgke/kfgke/internal/plan"
-	"github.com/kfgke/kfgke/internal/wait"
-	"github.com/kfgke/kfgke/internal/workload"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/google/facts"
 )
 
 // Document is the whole result of one command. Its JSON keys are a public contract.
@@ -27,15 +27,15 @@ type Document struct {
 	Pools      []Pool               `json:"pools,omitzero"`
 	Checks     []doctor.Check       `json:"checks,omitzero"`
 	Placements []workload.Placement `json:"placements,omitzero"`
-	Fixed      []check.Fixed        `json:"fixed,omitzero"`
+	Fixed      []fix.Fixed          `json:"fixed,omitzero"`
 	// Files lists what was written.
-	Files     []string       `json:"files,omitzero"`
-	Manifests []plan.Tree    `json:"manifests,omitzero"`
-	Versions  *Versions      `json:"versions,omitempty"`
-	Rules     []explain.Rule `json:"rules,omitzero"`
-	Context   string         `json:"context,omitempty"`
-	Version   string         `json:"version,omitempty"`
-	ExitCode  int            `json:"exitCode"`
+	Files     []string    `json:"files,omitzero"`
+	Manifests []plan.Tree `json:"manifests,omitzero"`
+	Versions  *Versions   `json:"versions,omitempty"`
+	Rules     []rule.Rule `json:"rules,omitzero"`
+	Context   string      `json:"context,omitempty"`
+	Version   string      `json:"version,omitempty"`
+	ExitCode  int         `json:"exitCode"`
 
 	Command string `json:"-"`
 	// Checked names the objects that were judged, and Cluster the one cluster among them.
@@ -52,10 +52,10 @@ type Cluster struct{ Name, Project, Location string }
 type Versions struct {
 	Source string `json:"source"`
 	// AsOf is a date. It is empty for a saved file that does not say.
-	AsOf     string        `json:"asOf"`
-	AgeDays  int           `json:"ageDays"`
-	Channels []gke.Channel `json:"channels"`
-	Schedule []gke.Release `json:"schedule,omitzero"`
+	AsOf     string          `json:"asOf"`
+	AgeDays  int             `json:"ageDays"`
+	Channels []facts.Channel `json:"channels"`
+	Schedule []facts.Release `json:"schedule,omitzero"`
 }
 
 // Pool sums a node pool up as it is declared.

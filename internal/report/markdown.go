@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/plan"
-	"github.com/kfgke/kfgke/internal/wait"
+	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine/wait"
 )
 
 // markdownRows keeps a comment well under GitLab's limit of a million characters.

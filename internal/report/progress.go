@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/wait"
 )
 
 // messagesPerObject bounds the lines of an object whose message differs on every try.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/plan"
 	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/wait"
 	"github.com/kfgke/kfgke/test/kit"
 )
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/check/fix"
+	"github.com/kfgke/kfgke/internal/check/workload"
+	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/manifest"
-	"github.com/kfgke/kfgke/internal/plan"
-	"github.com/kfgke/kfgke/internal/wait"
-	"github.com/kfgke/kfgke/internal/workload"
 )
 
 // fieldsPerObject bounds the lines of one object in a plan.
@@ -211,7 +211,7 @@ func (p *Printer) Placements(placements []workload.Placement) {
 }
 
 // Fixed prints one line that --fix changed.
-func (p *Printer) Fixed(fixed check.Fixed) {
+func (p *Printer) Fixed(fixed fix.Fixed) {
 	p.Line("%s: fixed [%s]", fixed.Pos, fixed.Rule)
 	p.colored(red, "    - %s", fixed.Before)
 	if fixed.After != "" {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/plan"
+	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/test/sandbox"
 )
 

@@ -1,0 +1,155 @@
+package capacity
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/google/api"
+	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// need is what one pool asks of the quota.
+type need struct {
+	kcc.Pool
+	cpus int
+	// exists is set if GKE already runs the pool, whose nodes are then part of the usage.
+	// unsure is set if GKE would not say.
+	exists, unsure bool
+}
+
+// NameOf locates the cluster that an object is, or belongs to.
+func NameOf(set *kcc.Set, o *manifest.Object) api.ClusterName {
+	name := kcc.CloudName(o).Text()
+	if o.Kind == kcc.KindPool {
+		name = set.NameOf(kcc.KindCluster, o.At("spec.clusterRef"))
+	}
+	return api.ClusterName{Project: set.Project(o), Location: o.At("spec.location").Text(), Name: name}
+}
+
+// Exists asks GKE whether a cluster or pool is there.
+func Exists(ctx context.Context, client *api.Client, set *kcc.Set, o *manifest.Object) (bool, error) {
+	var err error
+	if o.Kind == kcc.KindPool {
+		_, err = client.Pool(ctx, NameOf(set, o), kcc.CloudName(o).Text())
+	} else {
+		_, err = client.Cluster(ctx, NameOf(set, o))
+	}
+	if api.IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (c *checker) needOf(ctx context.Context, pool kcc.Pool, cpus int) need {
+	exists, err := Exists(ctx, c.client, c.set, pool.Object)
+	return need{Pool: pool, cpus: cpus, exists: exists, unsure: err != nil}
+}
+
+// perNode maps each metric to what one node takes of it.
+func (c *checker) perNode(n need, quotas map[string]api.Quota) map[string]int {
+	// Spot VMs use the standard quota until the project has asked for a preemptible one.
+	metric := func(standard, preemptible string) string {
+		if n.Provisioning() != "on-demand" && quotas[preemptible].Limit > 0 {
+			return preemptible
+		}
+		return standard
+	}
+	takes := map[string]int{"INSTANCES": 1}
+	if family, _ := facts.FamilyOf(n.MachineType); !family.NoCPUQuota {
+		takes[metric(cmp.Or(family.CPUQuota, "the vCPUs of "+n.MachineType), "PREEMPTIBLE_CPUS")] = n.cpus
+		if _, limited := quotas["CPUS_ALL_REGIONS"]; limited {
+			takes["CPUS_ALL_REGIONS"] = n.cpus
+		}
+	}
+	if n.GPUType != "" {
+		gpu, _ := facts.GPUOf(n.GPUType)
+		takes[metric(cmp.Or(gpu.Quota, n.GPUType), "PREEMPTIBLE_"+gpu.Quota)] = n.GPUCount
+		if _, limited := quotas["GPUS_ALL_REGIONS"]; limited {
+			takes["GPUS_ALL_REGIONS"] = n.GPUCount
+		}
+	}
+	takes[cmp.Or(map[string]string{"pd-standard": "DISKS_TOTAL_GB", "pd-balanced": "SSD_TOTAL_GB", "pd-ssd": "SSD_TOTAL_GB"}[n.DiskType], "HDB_TOTAL_GB")] = n.DiskGB
+	private := n.Object.At("spec.networkConfig.enablePrivateNodes")
+	if n.Cluster != nil {
+		private = private.Or(n.Cluster.At("spec.privateClusterConfig.enablePrivateNodes"))
+	}
+	if !private.True() && (n.Cluster != nil || private.Exists()) {
+		takes["IN_USE_ADDRESSES"] = 1
+	}
+	return takes
+}
+
+// demand adds up one metric over the pools.
+type demand struct {
+	first, bootstrap, growth, running int
+	// blameFirst and blameMost are the pools that take the most at the start and at the maximum.
+	blameFirst, blameMost     need
+	largestFirst, largestMost int
+	unsure                    bool
+}
+
+func (d *demand) add(n need, perNode int) {
+	first, most := n.Initial*perNode, max(n.Initial, n.Max)*perNode
+	switch {
+	case n.Temporary && n.exists:
+		return
+	case n.Temporary: // it is gone before the other pools start
+		d.bootstrap, most = max(d.bootstrap, first), 0
+	case n.exists:
+		d.running, first = d.running+most, 0
+	default:
+		d.first, d.growth = d.first+first, d.growth+most
+	}
+	d.unsure = d.unsure || n.unsure
+	if first > d.largestFirst {
+		d.blameFirst, d.largestFirst = n, first
+	}
+	if most > d.largestMost {
+		d.blameMost, d.largestMost = n, most
+	}
+}
+
+func (c *checker) quota(ctx context.Context, at place, region api.Scope, needs []need) {
+	project, err := c.client.Project(ctx, at.project)
+	if err != nil {
+		c.Skip("quota", "cannot read the project-wide quotas: %v", err)
+	}
+	quotas := map[string]api.Quota{}
+	for _, quota := range slices.Concat(project.Quotas, region.Quotas) {
+		quotas[quota.Metric] = quota
+	}
+	demands := map[string]*demand{}
+	for _, n := range needs {
+		for metric, amount := range c.perNode(n, quotas) {
+			demands[metric] = cmp.Or(demands[metric], new(demand))
+			demands[metric].add(n, amount)
+		}
+	}
+	for _, metric := range slices.Sorted(maps.Keys(demands)) {
+		d := demands[metric]
+		quota, listed := quotas[metric]
+		free := int(quota.Limit - quota.Usage)
+		const fix = "raise %s for %s at https://console.cloud.google.com/iam-admin/quotas, or ask for fewer or smaller nodes"
+		switch first := max(d.first, d.bootstrap); {
+		case !listed:
+			c.Skip("quota", "the Compute API does not report the quota for %s", metric)
+		case quota.Limit < 0: // unlimited
+		case first > 0 && first > free:
+			found := d.blameFirst.Object.At("spec.initialNodeCount").Or(d.blameFirst.Object.At("spec.nodeCount")).
+				Errorf("quota", "the first nodes need %d of %s, and %d of %.0f are free", first, metric, max(free, 0), quota.Limit).WithFix(fix, metric, at.region)
+			if d.unsure && first <= int(quota.Limit) {
+				found.Severity = finding.Warning // the usage may be these very nodes
+			}
+			c.Add(found)
+		case d.growth > 0 && d.growth > free || d.growth+d.running > int(quota.Limit):
+			scaling := d.blameMost.Object.At("spec.autoscaling")
+			c.Add(scaling.Key("totalMaxNodeCount").Or(scaling.Key("maxNodeCount")).
+				Warnf("quota", "at their maximum the pools need %d of %s; the limit is %.0f, with %.0f in use", d.growth+d.running, metric, quota.Limit, quota.Usage).WithFix(fix, metric, at.region))
+		}
+	}
+}

@@ -1,0 +1,248 @@
+package rules
+
+import (
+	"cmp"
+	"math/bits"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/suggest"
+)
+
+// block is an address range. With only a size, as in "/14", GKE picks the addresses.
+type block struct {
+	field  manifest.Field
+	prefix netip.Prefix
+	bits   int
+}
+
+func (b block) addresses() int { return 1 << (32 - b.bits) }
+
+func readBlock(f manifest.Field) (block, bool) {
+	if size, sizeOnly := strings.CutPrefix(f.Text(), "/"); sizeOnly {
+		length, err := strconv.Atoi(size)
+		return block{field: f, bits: length}, err == nil && length > 0 && length <= 32
+	}
+	prefix, err := netip.ParsePrefix(f.Text())
+	return block{f, prefix, prefix.Bits()}, err == nil && prefix.Addr().Is4()
+}
+
+// cidr checks the form of a range, and returns it in a list of at most one.
+func (c *checker) cidr(f manifest.Field) []block {
+	b, valid := readBlock(f)
+	switch {
+	case f.Text() == "":
+	case !valid:
+		c.Add(f.Errorf("ip-range", "%q is not an IPv4 range", f.Text()).WithFix("write ADDRESS/BITS, such as 10.4.0.0/14"))
+	case b.prefix.IsValid() && b.prefix != b.prefix.Masked():
+		c.Add(f.Errorf("ip-range", "%s does not start at the first address of its range", f.Text()).WithFix("write %s", b.prefix.Masked()))
+	default:
+		return []block{b}
+	}
+	return nil
+}
+
+// overlaps reports each of blocks that overlaps an earlier one, or one of the given others.
+func (c *checker) overlaps(others, blocks []block) {
+	for _, b := range blocks {
+		if i := slices.IndexFunc(others, func(other block) bool { return other.prefix.Overlaps(b.prefix) }); i >= 0 {
+			c.Add(b.field.Errorf("ip-overlap", "%s overlaps %s (%s)", b.prefix, others[i].prefix, others[i].field.Pos()).WithFix("choose a range that nothing else in the network uses"))
+		}
+		others = append(slices.Clip(others), b)
+	}
+}
+
+func rangesOf(subnetwork *manifest.Object) []manifest.Field {
+	return append(subnetwork.Root().Find("spec.ipCidrRange"), subnetwork.Root().Find("spec.secondaryIpRange[].ipCidrRange")...)
+}
+
+// networkRanges lists the ranges of the subnetworks in a network, up to but without stop.
+func (c *checker) networkRanges(network manifest.Field, stop *manifest.Object) []block {
+	var blocks []block
+	for _, other := range c.OfKind("ComputeSubnetwork") {
+		if other == stop {
+			break
+		}
+		if c.NameOf("ComputeNetwork", other.At("spec.networkRef")) == c.NameOf("ComputeNetwork", network) && c.Project(other) == c.Project(network.Object) {
+			for _, f := range rangesOf(other) {
+				if b, valid := readBlock(f); valid {
+					blocks = append(blocks, b)
+				}
+			}
+		}
+	}
+	return blocks
+}
+
+// No two ranges of one network may overlap.
+func subnetworks(c *checker, o *manifest.Object) {
+	if !kcc.Is(o.ID, "ComputeSubnetwork") {
+		return
+	}
+	var own []block
+	for _, f := range rangesOf(o) {
+		own = append(own, c.cidr(f)...)
+	}
+	c.overlaps(c.networkRanges(o.At("spec.networkRef"), o), own)
+	if region := o.At("spec.region"); facts.IsZone(region.Text()) {
+		c.Add(region.Errorf("invalid-location", "%s is a zone, and a subnetwork belongs to a region", region.Text()).WithFix("write %s", facts.RegionOf(region.Text())))
+	}
+}
+
+// A range that is too small fails late: after the control plane is built, or when the cluster grows.
+func clusterNetwork(c *checker, o *manifest.Object) {
+	policy := o.At("spec.ipAllocationPolicy")
+	pods := c.cidr(policy.Key("clusterIpv4CidrBlock").Or(o.At("spec.clusterIpv4Cidr")))
+	services, master := c.cidr(policy.Key("servicesIpv4CidrBlock")), c.cidr(o.At("spec.privateClusterConfig.masterIpv4CidrBlock"))
+	created := slices.Concat(pods, services, master)
+	for _, pool := range c.PoolsOf(o) {
+		if own := c.cidr(pool.Object.At("spec.networkConfig.podIpv4CidrBlock")); pool.Object.At("spec.networkConfig.createPodRange").True() {
+			created = append(created, own...)
+			c.podCapacity(own, o, []kcc.Pool{pool})
+		}
+	}
+	c.overlaps(c.networkRanges(o.At("spec.networkRef"), nil), created)
+	for _, b := range master {
+		if b.bits != 28 || !b.prefix.IsValid() {
+			c.Add(b.field.Errorf("private-cluster", "the control plane's range must be a /28").WithFix("write one such as 172.16.0.0/28"))
+		} else if b.prefix.Overlaps(netip.MustParsePrefix("172.17.0.0/16")) {
+			c.Add(b.field.Warnf("private-cluster", "172.17.0.0/16 is reserved on GKE's nodes").WithFix("choose another /28"))
+		}
+	}
+	c.authorizedNetworks(o)
+
+	podName, serviceName := policy.Key("clusterSecondaryRangeName"), policy.Key("servicesSecondaryRangeName")
+	if serviceName.Text() != "" && serviceName.Text() == podName.Text() {
+		c.Add(serviceName.Errorf("secondary-range", "pods and Services cannot share the range %q", podName.Text()).WithFix("name another secondary range"))
+	}
+	subnetwork := c.subnetworkOf(o)
+	pods, services = append(pods, c.secondaryRange(podName, subnetwork)...), append(services, c.secondaryRange(serviceName, subnetwork)...)
+	var sharing []kcc.Pool
+	for _, pool := range c.PoolsOf(o) {
+		switch network := pool.Object.At("spec.networkConfig"); {
+		case network.Key("createPodRange").True() || network.Key("subnetworkRef").Exists():
+		case network.Key("podRange").Text() != "" && network.Key("podRange").Text() != podName.Text():
+			c.podCapacity(c.secondaryRange(network.Key("podRange"), subnetwork), o, []kcc.Pool{pool})
+		default:
+			sharing = append(sharing, pool)
+		}
+	}
+	c.podCapacity(pods, o, sharing)
+	for _, b := range services {
+		if b.bits > 28 || b.bits < 16 {
+			c.Add(b.field.Warnf("ip-range-size", "GKE documents Service ranges from /16 to /28, and this is a /%d", b.bits).WithFix("use a /20"))
+		}
+	}
+	if subnetwork != nil {
+		if b, valid := readBlock(subnetwork.At("spec.ipCidrRange")); valid {
+			c.capacity(b, b.addresses()-4, sharing, func(kcc.Pool) int { return 1 })
+		}
+	}
+}
+
+// subnetworkOf checks that a cluster's subnetwork fits it, and returns it if the source declares it.
+func (c *checker) subnetworkOf(cluster *manifest.Object) *manifest.Object {
+	reference, networkRef := cluster.At("spec.subnetworkRef"), cluster.At("spec.networkRef")
+	subnetwork, network := c.Named("ComputeSubnetwork", reference), c.Named("ComputeNetwork", networkRef)
+	_, region, _ := strings.Cut(reference.Key("external").Text(), "regions/")
+	region, _, _ = strings.Cut(region, "/")
+	if subnetwork != nil {
+		region = subnetwork.At("spec.region").Text()
+	}
+	blamed := reference.Key("name").Or(reference.Key("external"))
+	if own := facts.RegionOf(cluster.At("spec.location").Text()); own != "" && facts.RegionOf(region) != "" && facts.RegionOf(region) != own {
+		c.Add(blamed.Errorf("subnetwork", "the subnetwork is in %s and the cluster in %s", region, own).WithFix("use a subnetwork of the cluster's region"))
+	}
+	if !reference.Exists() && network != nil && network.At("spec.autoCreateSubnetworks").False() {
+		c.Add(reference.Errorf("subnetwork", "the network %s makes no subnetworks by itself, so the cluster must name one", network.Name).WithFix("add subnetworkRef"))
+	}
+	if subnetwork != nil {
+		if theirs, ours := c.NameOf("ComputeNetwork", subnetwork.At("spec.networkRef")), cmp.Or(c.NameOf("ComputeNetwork", networkRef), "default"); theirs != "" && theirs != ours {
+			c.Add(networkRef.Errorf("subnetwork", "the subnetwork belongs to the network %s, and the cluster to %s", theirs, ours).WithFix("point networkRef at %s", theirs))
+		}
+	}
+	return subnetwork
+}
+
+func (c *checker) secondaryRange(name manifest.Field, subnetwork *manifest.Object) []block {
+	if name.Text() == "" || subnetwork == nil {
+		return nil
+	}
+	var names []string
+	for _, candidate := range subnetwork.At("spec.secondaryIpRange").Items() {
+		if b, valid := readBlock(candidate.Key("ipCidrRange")); candidate.Key("rangeName").Text() == name.Text() {
+			return slices.DeleteFunc([]block{b}, func(block) bool { return !valid })
+		}
+		names = append(names, candidate.Key("rangeName").Text())
+	}
+	c.Add(name.Errorf("secondary-range", "%s has no secondary range %q", subnetwork.Short(), name.Text()).
+		WithFix("%s", suggest.Or(name.Text(), names, "add it to the subnetwork's secondaryIpRange"+prefixed(", or name one of ", finding.Few(names, 6)))))
+	return nil
+}
+
+// podCapacity gives each node twice its pods' addresses, rounded up to a power of two, as GKE does.
+func (c *checker) podCapacity(ranges []block, cluster *manifest.Object, pools []kcc.Pool) {
+	if cluster.At("spec.ipAllocationPolicy.additionalPodRangesConfig").Exists() {
+		return
+	}
+	factor := 2
+	if cluster.At("spec.ipAllocationPolicy.podCidrOverprovisionConfig.disabled").True() {
+		factor = 1
+	}
+	for _, b := range ranges {
+		c.capacity(b, b.addresses(), pools, func(pool kcc.Pool) int {
+			pods := cmp.Or(pool.Object.At("spec.maxPodsPerNode").Int(), cluster.At("spec.defaultMaxPodsPerNode").Int(), facts.DefaultPodsPerNode)
+			return 1 << bits.Len(uint(max(factor*pods-1, 1)))
+		})
+	}
+}
+
+func (c *checker) capacity(b block, available int, pools []kcc.Pool, perNode func(kcc.Pool) int) {
+	var bootstrap, first, most, nodes int
+	for _, pool := range pools {
+		if pool.Temporary {
+			bootstrap = pool.Initial * perNode(pool)
+			continue
+		}
+		first += pool.Initial * perNode(pool)
+		most += max(pool.Initial, pool.Max) * perNode(pool)
+		nodes += max(pool.Initial, pool.Max)
+	}
+	first = max(first, bootstrap)
+	fix := "use a /" + strconv.Itoa(32-bits.Len(uint(max(first, most)+b.addresses()-available-1))) + " or larger, or fewer nodes or pods per node"
+	if first > available {
+		c.Add(b.field.Errorf("ip-range-size", "%s has %d usable addresses, and the first nodes need %d", b.field.Text(), available, first).WithFix("%s", fix))
+	} else if most > available {
+		c.Add(b.field.Warnf("ip-range-size", "%s has %d usable addresses, and the pools' maximum of %d nodes needs %d", b.field.Text(), available, nodes, most).WithFix("%s", fix))
+	}
+}
+
+// The ranges that GKE counts as private.
+var reserved = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "192.0.0.0/24", "192.0.2.0/24", "192.88.99.0/24", "198.18.0.0/15", "198.51.100.0/24", "203.0.113.0/24", "240.0.0.0/4"}
+
+func (c *checker) authorizedNetworks(o *manifest.Object) {
+	entries := o.Root().Find("spec.masterAuthorizedNetworksConfig.cidrBlocks[].cidrBlock")
+	if len(entries) > 100 {
+		c.Add(entries[100].Warnf("private-cluster", "GKE documents a limit of 100 authorized networks").WithFix("merge some ranges"))
+	}
+	for _, f := range entries {
+		if strings.Contains(f.Text(), ":") {
+			continue
+		}
+		for _, b := range c.cidr(f) {
+			private := slices.ContainsFunc(reserved, func(text string) bool {
+				outer := netip.MustParsePrefix(text)
+				return outer.Contains(b.prefix.Addr()) && outer.Bits() <= b.bits
+			})
+			if !private && o.At("spec.privateClusterConfig.enablePrivateEndpoint").True() {
+				c.Add(f.Errorf("private-cluster", "%s is a public range, and the cluster has only a private endpoint", f.Text()).WithFix("list private ranges only, or set enablePrivateEndpoint: false"))
+			}
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/suggest"
+)
+
+// A reference that cannot resolve leaves its object waiting for ever.
+func references(c *checker, o *manifest.Object) {
+	for _, reference := range kcc.References(o) {
+		name, external := reference.Name(), reference.External()
+		switch {
+		case name.Exists() && external.Exists():
+		case external.Exists():
+			c.externalForm(reference)
+		case strings.ContainsAny(name.Text(), "@/"):
+			c.cloudIDAsName(reference)
+		case name.Exists() && reference.Kind != "" && c.Resolve(reference) == nil:
+			c.missingTarget(reference)
+		}
+	}
+}
+
+func (c *checker) cloudIDAsName(reference kcc.Reference) {
+	name := reference.Name()
+	found := name.Errorf("ref-name-is-path", "%s.name is the path %q, but must name a Config Connector object", reference.Key, name.Text())
+	if !strings.Contains(name.Text(), "/") {
+		found = name.Errorf("ref-name-is-email", "%s.name is the e-mail address %q, but must name a Config Connector object", reference.Key, name.Text())
+	}
+	id, _, _ := strings.Cut(name.Text()[strings.LastIndex(name.Text(), "/")+1:], "@")
+	switch {
+	case slices.Contains(name.Path, "memberFrom"):
+		found = found.WithFix("replace memberFrom with member: serviceAccount:%s", name.Text())
+	case reference.Key == "clusterRef":
+		found = found.WithFix("write the cluster's name alone: %s", id)
+	default:
+		found = found.WithFix(`rename the key to "external"`)
+		if c.Find(reference.Kind, reference.Target().Namespace, id) != nil {
+			found.Fix += ", or write name: " + id
+		}
+		if !reference.Field.Key("namespace").Exists() && reference.Form != "" && matches(reference.Form, name.Text()) {
+			found.Edit = name.Rename("external")
+		}
+	}
+	c.Add(found)
+}
+
+func (c *checker) externalForm(reference kcc.Reference) {
+	external := reference.External()
+	text := external.Text()
+	wrong := func(severity finding.Severity, example string) {
+		c.Add(external.Findingf(severity, "ref-external-form", "%s.external cannot be %q", reference.Key, text).WithFix("write %s", example))
+	}
+	switch {
+	case reference.Key == "clusterRef" && reference.Kind == kcc.KindCluster && strings.Contains(text, "/") && matches(reference.Form, text):
+		c.Add(external.Warnf("ref-external-form", `with a path here Config Connector creates the pool, then fails for ever with "already exists"`).
+			WithFix("write the cluster's name alone: %s", c.NameOf(kcc.KindCluster, reference.Field)))
+	case reference.Key == "serviceAccountRef" && reference.Form != "" && !matches(reference.Form, text):
+		// IAM's own kinds take the path too.
+		if kcc.IsGKE(external.Object.ID) {
+			wrong(finding.Error, reference.Example+`, or use "name" for an IAMServiceAccount object`)
+		}
+	case reference.Form != "" && !matches(reference.Form, text):
+		wrong(finding.Error, reference.Example)
+	case reference.Key == "resourceRef" && reference.Kind == kcc.KindAccount && !matches(`^projects/[^/]+/serviceAccounts/[^/]+$`, text):
+		wrong(finding.Error, "projects/PROJECT/serviceAccounts/EMAIL")
+	case reference.Key == "resourceRef" && reference.Kind == "Project" && !matches(`^projects/[^/]+$`, text):
+		wrong(errorIf(strings.Contains(text, "/")), "projects/PROJECT")
+	}
+}
+
+func (c *checker) missingTarget(reference kcc.Reference) {
+	name, target := reference.Name(), reference.Target()
+	exists, known := false, false
+	if c.Exists != nil {
+		exists, known = c.Exists(target)
+	}
+	if exists || c.Incomplete {
+		return
+	}
+	if target.Kind == "Secret" {
+		if known {
+			c.Add(name.Errorf("ref-not-found", "the Secret %s/%s does not exist", target.Namespace, target.Name).
+				WithFix("kubectl create secret generic %s -n %s --from-file=%s=FILE", target.Name, target.Namespace, reference.Field.Key("key").Text()))
+		} else {
+			c.Skip("references", "no cluster was asked whether the Secret %s exists", target.Name)
+		}
+		return
+	}
+	var names []string
+	for _, candidate := range c.OfKind(target.Kind) {
+		switch {
+		case candidate.Name == target.Name:
+			c.Add(name.Findingf(errorIf(known || candidate.Namespace != "" && target.Namespace != ""), "ref-not-found", "%s is declared in the namespace %q, not %q", target.Short(), candidate.Namespace, target.Namespace).
+				WithFix("give both objects one namespace, or add namespace to the reference"))
+			return
+		case len(candidate.Layers) > 0 && manifest.Text(candidate.Layers[0].Root, "metadata", "name") == target.Name:
+			c.Add(name.Errorf("ref-not-found", "kustomize renames %s to %s, and does not follow Config Connector's references", target.Short(), candidate.Name).
+				WithFix("drop namePrefix and nameSuffix and rename it in the source, or patch this reference"))
+			return
+		case kcc.CloudName(candidate).Text() == target.Name:
+			c.Add(name.Errorf("ref-not-found", "%q is the cloud name of %s; a reference takes the object's name", target.Name, candidate.Short()).WithFix("write %s", candidate.Name))
+			return
+		}
+		names = append(names, candidate.Name)
+	}
+	near := suggest.Nearest(target.Name, names)
+	found := name.Findingf(errorIf(known || near != ""), "ref-not-found", "%s is not in the source", target.Short()).
+		WithFix("%s", suggest.Or(target.Name, names, `declare it, or use "external" for a resource that Config Connector does not manage`))
+	if known {
+		found.Message += " or on the cluster"
+	} else if near == "" {
+		found.Message += "; unless it is already on the cluster, this object will wait for ever"
+	}
+	c.Add(found)
+}
+
+// Each object of a cycle waits for the next one.
+func cycles(c *checker) {
+	for _, reference := range c.Graph().Cycles {
+		c.Add(reference.Name().Errorf("ref-cycle", "%s leads back to this object, so neither can become ready", reference.Target().Short()).
+			WithFix(`use "external" for one reference of the cycle`))
+	}
+}
+
+// Two objects for one cluster or pool overwrite each other, and deleting either deletes it.
+func sharedResources(c *checker) {
+	first := map[string]*manifest.Object{}
+	for _, o := range slices.Concat(c.OfKind(kcc.KindCluster), c.OfKind(kcc.KindPool), c.OfKind(kcc.KindAccount)) {
+		identity := c.CloudIdentity(o)
+		if earlier := first[identity]; earlier != nil {
+			c.Add(kcc.CloudName(o).Findingf(errorIf(kcc.IsGKE(o.ID)), "duplicate-resource", "%s and %s (%s) are the same resource in Google Cloud", o.Short(), earlier.Short(), earlier.Pos()).
+				WithFix("give each its own resourceID, or remove one"))
+		}
+		first[identity] = o
+	}
+}
+
+// Google refuses a member without its type.
+func grants(c *checker, o *manifest.Object) {
+	if !strings.HasPrefix(o.Kind, "IAM") || !kcc.Manages(o.ID) {
+		return
+	}
+	spec := o.At("spec")
+	for _, member := range slices.Concat(spec.Find("member"), spec.Find("bindings[].members[]"), spec.Find("bindings[].members[].member")) {
+		text := member.Text()
+		prefix, _, typed := strings.Cut(text, ":")
+		right, known := suggest.Respell(prefix, []string{"serviceAccount", "user", "group", "domain", "principal", "principalSet", "allUsers", "allAuthenticatedUsers"})
+		switch {
+		case text == "" || known && right == prefix && !strings.Contains(text, ".svc.id.goog"):
+		case known && right != prefix:
+			c.Add(member.Errorf("iam-member", "a member's type is spelt %s", right).WithFix("write %s", right+text[len(prefix):]).WithEdit(member.Respell(right + text[len(prefix):])))
+		case !typed:
+			c.Add(member.Errorf("iam-member", "the member %q has no type", text).WithFix("start it with serviceAccount:, user: or group:"))
+		case prefix == "serviceAccount" && !matches(`\.svc\.id\.goog\[[^/\]]+/[^/\]]+\]$`, text):
+			c.Add(member.Errorf("iam-member", "%q is not a Workload Identity member", text).WithFix("write serviceAccount:PROJECT.svc.id.goog[NAMESPACE/ACCOUNT]"))
+		}
+	}
+}

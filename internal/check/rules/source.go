@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/suggest"
+)
+
+var (
+	variable = regexp.MustCompile(`\$\{[^}]*\}|\{\{[^}]*\}\}|^<[\w -]+>$|\$[A-Z][A-Z_]{2,}`)
+	capitals = regexp.MustCompile(`\b[A-Z][A-Z0-9]*(?:[_-][A-Z0-9]+)+\b|\b[A-Z]{3,}[A-Z0-9]*\b`)
+	// What templates call the values that they leave to the reader.
+	templateWord = regexp.MustCompile(`PROJECT|NAME|LOCATION|REGION|ZONE|VERSION|EMAIL|CHANGE_?ME|REPLACE|YOUR`)
+	sampleValue  = regexp.MustCompile(`^((my|your|example)-)?(gcp-)?project(-id|-name)?$`)
+	// Fields whose real values are never in capitals, and fields where they may be.
+	lowerCaseField = regexp.MustCompile(`^metadata\.name(space)?$|/project-id$|Ref\.name(space)?$|workloadIdentityConfig\.|^spec\.region$`)
+	mixedCaseField = regexp.MustCompile(`Ref\.external$|^spec\.(member|resourceID|location|minMasterVersion)$`)
+	gkeField       = regexp.MustCompile(`^spec\.(location|nodeLocations\[\d+\]|resourceID)$`)
+	proseField     = regexp.MustCompile(`(?i)description$|displayName$|expression$|^metadata\.annotations\.[^c]|\.metadata\.`)
+)
+
+// A template's stand-in passes every schema, and fails only in Google Cloud.
+func placeholders(c *checker, o *manifest.Object) {
+	if !kcc.Manages(o.ID) && !o.Is("", "Namespace") {
+		return
+	}
+	o.Root().Visit(func(f manifest.Field) bool {
+		text := f.Text()
+		if text == "" || !strings.ContainsAny(text, "${<ABCDEFGHIJKLMNOPQRSTUVWXYZ") && !strings.Contains(text, "project") {
+			return f.Name() != "status" && f.Name() != "managedFields"
+		}
+		path := f.Path.String()
+		if proseField.MatchString(path) || manifest.IsSecret(o.ID, f.Path) || strings.HasPrefix(path, "metadata.annotations.") && !strings.HasPrefix(f.Name(), kcc.Prefix) {
+			return true
+		}
+		standIn := variable.FindString(text)
+		if word := capitals.FindString(text); standIn == "" && word != "" && c.isStandIn(f, path, word) {
+			standIn = word
+		}
+		switch {
+		case standIn != "":
+			c.Add(f.Errorf("placeholder", "%s still holds the placeholder %s", f.Path, standIn).WithFix("%s", c.howToFill(f)))
+		case f.Name() == kcc.ProjectID && sampleValue.MatchString(text):
+			c.Add(f.Warnf("placeholder", "the project %q looks like a template's", text).WithFix("%s", c.howToFill(f)))
+		}
+		return true
+	})
+}
+
+func (c *checker) isStandIn(f manifest.Field, path, word string) bool {
+	if lowerCaseField.MatchString(path) || kcc.IsGKE(f.Object.ID) && gkeField.MatchString(path) {
+		return word != f.Text() || templateWord.MatchString(word) || !gkeField.MatchString(path)
+	}
+	return templateWord.MatchString(word) && !strings.HasSuffix(word, "_UNSPECIFIED") &&
+		(mixedCaseField.MatchString(path) || strings.HasPrefix(path, "metadata.labels.") || c.Unfilled[f.Pos()] != nil && word != "REGIONAL")
+}
+
+func (c *checker) howToFill(f manifest.Field) string {
+	if unfilled := c.Unfilled[f.Pos()]; unfilled != nil {
+		return "give its setter a value, with --set " + strings.Join(unfilled, "=VALUE --set ") + "=VALUE, or with --setters FILE"
+	}
+	return "write the real value, here or in the setters file"
+}
+
+// The API server refuses these, but only one at a time and without a line.
+func metadata(c *checker, o *manifest.Object) {
+	if name := o.At("metadata.name"); kcc.Manages(o.ID) && name.Exists() && len(content.IsDNS1123Subdomain(o.Name)) > 0 {
+		c.Add(name.Errorf("invalid-name", "%q is not a Kubernetes name", o.Name).
+			WithFix("use lower-case letters, digits, hyphens and dots; spec.resourceID can hold another cloud name"))
+	}
+	if o.Namespace != "" && len(content.IsDNS1123Label(o.Namespace)) > 0 {
+		c.Add(o.At("metadata.namespace").Errorf("invalid-name", "%q is not a namespace's name", o.Namespace).WithFix("use at most 63 lower-case letters, digits and hyphens"))
+	}
+	for _, label := range o.At("metadata.labels").Entries() {
+		c.kubernetesLabel(label, "invalid-label")
+	}
+}
+
+func (c *checker) kubernetesLabel(label manifest.Field, rule string) bool {
+	const form = "at most 63 letters, digits, -, _ and ., starting and ending with a letter or digit"
+	switch {
+	case len(content.IsLabelKey(label.Name())) > 0:
+		c.Add(label.Errorf(rule, "%q is not a Kubernetes label key", label.Name()).WithFix("after an optional DOMAIN/, use %s", form))
+	case len(content.IsLabelValue(label.Text())) > 0:
+		c.Add(label.Errorf(rule, "%q is not a Kubernetes label value", label.Text()).WithFix("use %s", form))
+	default:
+		return true
+	}
+	return false
+}
+
+type annotation struct {
+	Values, Kinds   []string
+	Boolean, Number bool
+}
+
+// Config Connector passes over an annotation that it does not know, without a word.
+func annotations(c *checker, o *manifest.Object) {
+	known := values().Annotations
+	for _, f := range o.At("metadata.labels").Entries() {
+		if name, ours := strings.CutPrefix(f.Name(), kcc.Prefix); ours && kcc.Manages(o.ID) {
+			if _, isAnnotation := known[name]; isAnnotation {
+				c.Add(f.Errorf("misplaced-field", "%s is read only as an annotation", f.Name()).WithFix("move it under metadata.annotations"))
+			}
+		}
+	}
+	for _, f := range o.At("metadata.annotations").Entries() {
+		if !kcc.Manages(o.ID) && !o.Is("", "Namespace") {
+			return
+		}
+		cut := strings.LastIndex(f.Name(), "/") + 1
+		prefix, name := f.Name()[:cut], f.Name()[cut:]
+		rule, exact := known[name]
+		if exact && prefix == kcc.Prefix {
+			rule.check(c, f)
+			continue
+		}
+		near := suggest.Nearest(name, slices.Collect(maps.Keys(known)))
+		ourPrefix := suggest.Nearest(prefix, []string{kcc.Prefix}) != "" || strings.HasSuffix(prefix, "."+kcc.Prefix) && !strings.HasPrefix(prefix, "alpha.")
+		switch {
+		case near != "" && (ourPrefix || prefix == "" && strings.HasPrefix(near, "remove-default")):
+			c.Add(f.Errorf("annotation-unknown", "Config Connector ignores the annotation %s", f.Name()).WithFix("did you mean %q?", kcc.Prefix+near).WithEdit(f.Rename(kcc.Prefix + near)))
+		case prefix == kcc.Prefix:
+			c.Add(f.Warnf("annotation-unknown", "%s is not an annotation that Config Connector is known to read", f.Name()).WithFix("check its spelling, or remove it"))
+		}
+	}
+}
+
+func (a annotation) check(c *checker, f manifest.Field) {
+	text := f.Text()
+	found := f.Errorf("annotation-value", "%s cannot be %q", f.Name(), text)
+	_, notBool := strconv.ParseBool(text)
+	number, notNumber := strconv.Atoi(text)
+	switch {
+	case a.Kinds != nil && !slices.Contains(a.Kinds, f.Object.Kind):
+		c.Add(f.Errorf("annotation-unknown", "%s does nothing on a %s", f.Name(), f.Object.Kind).WithFix("move it to the %s", a.Kinds[0]))
+	case a.Boolean && notBool != nil:
+		found = found.WithFix(`write "true" or "false"; anything else stalls the object with no status`)
+		if truth, clear := manifest.OldBool(text); clear {
+			found = found.WithEdit(f.Replace(strconv.Quote(strconv.FormatBool(truth))))
+		}
+		c.Add(found)
+	case a.Number && (notNumber != nil || number < 0):
+		c.Add(found.WithFix(`write a number of seconds, such as "600"`))
+	case a.Values != nil && !slices.Contains(a.Values, text):
+		if right, ok := suggest.Respell(text, a.Values); ok {
+			found = found.WithEdit(f.Respell(right))
+		}
+		c.Add(found.WithFix("%s", suggest.Or(text, a.Values, "write one of "+strings.Join(a.Values, ", "))))
+	}
+}

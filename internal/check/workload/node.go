@@ -1,0 +1,184 @@
+package workload
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/google/facts"
+)
+
+const (
+	gkePrefix        = "cloud.google.com/"
+	acceleratorLabel = gkePrefix + "gke-accelerator"
+	poolLabel        = gkePrefix + "gke-nodepool"
+	sandboxKey       = "sandbox.gke.io/runtime"
+	gpuResource      = corev1.ResourceName(facts.GPUResource)
+)
+
+// node is what every node of a pool looks like to the scheduler.
+type node struct {
+	pool   kcc.Pool
+	labels map[string]string
+	// zones is empty where they are not known.
+	zones  []string
+	taints []corev1.Taint
+	// allocatable has no CPU or memory for a machine type that the table does not know.
+	allocatable corev1.ResourceList
+}
+
+func (n node) interruptible() bool { return n.pool.Spot() || n.pool.Preemptible() }
+
+func nodesOf(set *kcc.Set) []node {
+	pools := slices.DeleteFunc(slices.Clone(set.Pools()), func(pool kcc.Pool) bool { return pool.Temporary })
+	hasPlainPool := slices.ContainsFunc(pools, func(pool kcc.Pool) bool { return pool.GPUCount == 0 })
+	var nodes []node
+	for _, pool := range pools {
+		n := node{pool: pool, labels: labelsOf(pool), zones: pool.Zones, allocatable: allocatableOf(pool)}
+		if len(n.zones) == 0 {
+			n.zones = facts.ZonesOf(pool.Location())
+		}
+		effects := map[string]corev1.TaintEffect{"NO_SCHEDULE": corev1.TaintEffectNoSchedule, "NO_EXECUTE": corev1.TaintEffectNoExecute}
+		for _, taint := range pool.Config.Taint {
+			if effect, repels := effects[taint.Effect]; repels {
+				n.taints = append(n.taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: effect})
+			}
+		}
+		for _, byGKE := range []struct {
+			applies    bool
+			key, value string
+		}{
+			{pool.GPUCount > 0 && hasPlainPool, facts.GPUResource, "present"},
+			{n.labels[corev1.LabelArchStable] == "arm64", corev1.LabelArchStable, "arm64"},
+			{n.labels[sandboxKey] != "", sandboxKey, "gvisor"},
+		} {
+			if byGKE.applies {
+				n.taints = append(n.taints, corev1.Taint{Key: byGKE.key, Value: byGKE.value, Effect: corev1.TaintEffectNoSchedule})
+			}
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+// labelsOf returns the pool's own labels and GKE's. A label that GKE does not set here is present and empty.
+func labelsOf(pool kcc.Pool) map[string]string {
+	when := func(condition bool, value string) string {
+		if condition {
+			return value
+		}
+		return ""
+	}
+	family, _ := facts.FamilyOf(pool.MachineType)
+	familyName, _, _ := strings.Cut(pool.MachineType, "-")
+	arch := cmp.Or(when(family.Arm, "arm64"), "amd64")
+	system := cmp.Or(when(strings.HasPrefix(strings.ToUpper(pool.Field.Key("imageType").Text()), "WINDOWS"), "windows"), "linux")
+	gpu := pool.Field.Key("guestAccelerator").Follow([]string{"[0]"})
+	return merged(pool.Config.Labels, map[string]string{
+		poolLabel: pool.Name, acceleratorLabel: pool.GPUType,
+		gkePrefix + "gke-spot":                       when(pool.Spot(), "true"),
+		gkePrefix + "gke-preemptible":                when(pool.Preemptible(), "true"),
+		gkePrefix + "gke-provisioning":               cmp.Or(when(pool.Spot() || pool.Preemptible(), pool.Provisioning()), "standard"),
+		gkePrefix + "machine-family":                 strings.Replace(familyName, "custom", "n1", 1),
+		gkePrefix + "gke-gpu-partition-size":         gpu.Key("gpuPartitionSize").Text(),
+		gkePrefix + "gke-gpu-sharing-strategy":       strings.ReplaceAll(strings.ToLower(gpu.At("gpuSharingConfig.gpuSharingStrategy").Text()), "_", "-"),
+		gkePrefix + "gke-max-shared-clients-per-gpu": gpu.At("gpuSharingConfig.maxSharedClientsPerGpu").Text(),
+		sandboxKey:                     when(pool.Field.Key("sandboxConfig").Exists(), "gvisor"),
+		corev1.LabelInstanceTypeStable: pool.MachineType, corev1.LabelInstanceType: pool.MachineType,
+		corev1.LabelOSStable: system, "beta.kubernetes.io/os": system,
+		corev1.LabelArchStable: arch, "beta.kubernetes.io/arch": arch,
+		corev1.LabelTopologyRegion: facts.RegionOf(pool.Location()), corev1.LabelFailureDomainBetaRegion: facts.RegionOf(pool.Location()),
+	})
+}
+
+var zoneLabels = []string{corev1.LabelTopologyZone, corev1.LabelFailureDomainBetaZone, "topology.gke.io/zone"}
+
+// addedLater are the domains of labels that GKE or an add-on may set without the manifest showing it.
+var addedLater = []string{"cloud.google.com", "gke.io", "kubernetes.io", "k8s.io", "nvidia.com"}
+
+// knows reports whether the pool's manifest settles a label.
+func (n node) knows(key string) bool {
+	if _, modelled := n.labels[key]; modelled {
+		return true
+	}
+	if slices.Contains(zoneLabels, key) {
+		return len(n.zones) > 0
+	}
+	return !isSystemLabel(key)
+}
+
+func isSystemLabel(key string) bool {
+	domain, _, hasDomain := strings.Cut(key, "/")
+	return hasDomain && slices.ContainsFunc(addedLater, func(suffix string) bool { return domain == suffix || strings.HasSuffix(domain, "."+suffix) })
+}
+
+// inZones returns one node for each zone.
+func (n node) inZones() []*corev1.Node {
+	var nodes []*corev1.Node
+	for i := range max(len(n.zones), 1) {
+		one := &corev1.Node{}
+		one.Labels = map[string]string{}
+		for key, value := range n.labels {
+			if _, own := n.pool.Config.Labels[key]; own || value != "" {
+				one.Labels[key] = value
+			}
+		}
+		for _, key := range zoneLabels {
+			if i < len(n.zones) {
+				one.Labels[key] = n.zones[i]
+			}
+		}
+		nodes = append(nodes, one)
+	}
+	return nodes
+}
+
+// tier is a share that GKE reserves of the next so many units.
+type tier struct{ size, share float64 }
+
+// From GKE's "Plan node sizes": memory in GiB and CPU in cores.
+var (
+	memoryTiers = []tier{{4, 0.25}, {4, 0.20}, {8, 0.10}, {112, 0.06}, {math.Inf(1), 0.02}}
+	cpuTiers    = []tier{{1, 0.06}, {1, 0.01}, {2, 0.005}, {math.Inf(1), 0.0025}}
+)
+
+const (
+	evictionMiB = 100
+	// sharedCoreMilli is what e2-micro, e2-small and e2-medium can allocate.
+	sharedCoreMilli = 940
+	gpuSlices       = 7
+)
+
+func afterReserve(total float64, tiers []tier) float64 {
+	left, rest := total, total
+	for _, tier := range tiers {
+		left -= min(rest, tier.size) * tier.share
+		rest = max(rest-tier.size, 0)
+	}
+	return left
+}
+
+func allocatableOf(pool kcc.Pool) corev1.ResourceList {
+	gpu := pool.Field.Key("guestAccelerator").Follow([]string{"[0]"})
+	gpus := pool.GPUCount * max(gpu.At("gpuSharingConfig.maxSharedClientsPerGpu").Int(), 1)
+	size, _, _ := strings.Cut(gpu.Key("gpuPartitionSize").Text(), "g")
+	if slicesEach, _ := strconv.Atoi(size); slicesEach > 0 {
+		gpus *= max(gpuSlices/slicesEach, 1)
+	}
+	allocatable := corev1.ResourceList{gpuResource: *resource.NewQuantity(int64(gpus), resource.DecimalSI)}
+	if machine, known := facts.MachineOf(pool.MachineType); known {
+		milli := int64(math.Round(afterReserve(float64(machine.CPUs), cpuTiers) * 1000))
+		if slices.Contains([]string{"e2-micro", "e2-small", "e2-medium"}, pool.MachineType) {
+			milli = sharedCoreMilli
+		}
+		allocatable[corev1.ResourceCPU] = *resource.NewMilliQuantity(milli, resource.DecimalSI)
+		allocatable[corev1.ResourceMemory] = *resource.NewQuantity((int64(afterReserve(float64(machine.MemoryGB), memoryTiers)*1024)-evictionMiB)<<20, resource.BinarySI)
+	}
+	return allocatable
+}

@@ -1,0 +1,183 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/suggest"
+)
+
+// checker normalises a config and checks what generation relies on. What GKE would refuse is
+// left to the rules, which see the generated objects and report at these same lines.
+type checker struct {
+	config *Config
+	log    *finding.Log
+	// malformed is set when a key was misspelt or ill-typed, so that some values are missing.
+	malformed bool
+}
+
+var (
+	clusterName = regexp.MustCompile(`^[a-z][-a-z0-9]{1,22}[a-z0-9]$`)
+	email       = regexp.MustCompile(`^[-a-z0-9._]+@[-a-z0-9.]+\.gserviceaccount\.com$`)
+	role        = regexp.MustCompile(`^((projects|organizations)/[-a-z0-9.:]+/)?roles/[\w.]+$`)
+	clusterPath = regexp.MustCompile(`^[^/]+/[^/]+/[^/]+$`)
+)
+
+func (c *checker) refuse(f manifest.Field, fix, format string, args ...any) {
+	c.log.Add(f.Errorf("config-invalid", format, args...).WithFix("%s", fix))
+}
+
+// require checks a value that is present; a missing one is the schema's to report.
+func (c *checker) require(f manifest.Field, valid bool, form string) {
+	if f.Exists() && manifest.TypeOf(f.Node) == "string" && !valid {
+		c.refuse(f, "write "+form, "%s cannot be %q", f.Path, f.Text())
+	}
+}
+
+// choice reads one of a few words in any letter case. The first is the default.
+func (c *checker) choice(f manifest.Field, words ...string) string {
+	word, known := suggest.Respell(f.Text(), words)
+	if !known && f.Text() != "" {
+		c.refuse(f, suggest.Or(f.Text(), words, "write one of "+strings.Join(words, ", ")), "%s cannot be %q", f.Path, f.Text())
+	}
+	return cmp.Or(word, words[0])
+}
+
+func (c *checker) check() {
+	config, spec, at := c.config, &c.config.Spec, c.config.Source.At
+	name := config.Metadata.Name
+	c.require(at("apiVersion"), config.APIVersion == APIVersion, APIVersion)
+	c.require(at("kind"), config.Kind == Kind, Kind)
+	c.require(at("metadata.name"), clusterName.MatchString(name),
+		"3 to 24 lower-case letters, digits and hyphens, starting with a letter: NAME-vm and NAME-admin must be account IDs")
+	c.require(at("spec.project"), facts.ProjectForm.MatchString(spec.Project), "the project's ID, not its name or number: 6 to 30 lower-case letters, digits and hyphens")
+	spec.Location = strings.ToLower(spec.Location)
+	c.require(at("spec.location"), facts.RegionOf(spec.Location) != "", "a zone such as us-central1-a, or a region such as us-central1")
+	spec.Channel = c.choice(at("spec.channel"), "REGULAR", "RAPID", "STABLE", "EXTENDED")
+	spec.BootstrapAccount = c.choice(at("spec.bootstrapAccount"), "node", "default")
+	spec.Version = strings.TrimPrefix(strings.ToLower(spec.Version), "v")
+	c.require(at("spec.nodeServiceAccount"), email.MatchString(spec.NodeServiceAccount),
+		"the address of an existing account, such as nodes@PROJECT.iam.gserviceaccount.com, or remove the key to have one created")
+	spec.Inventory = cmp.Or(spec.Inventory, name)
+	c.require(at("spec.inventory"), len(content.IsDNS1123Label(spec.Inventory)) == 0, "at most 63 lower-case letters, digits and hyphens")
+	spec.Management.Namespace = cmp.Or(spec.Management.Namespace, spec.Project)
+	c.require(at("spec.management.namespace"), len(content.IsDNS1123Label(spec.Management.Namespace)) == 0, "the name of a namespace")
+	c.require(at("spec.management.cluster"), clusterPath.MatchString(spec.Management.Cluster), "PROJECT/LOCATION/NAME")
+	if spec.Management.Cluster != "" && spec.Management.Context != "" {
+		c.refuse(at("spec.management.cluster"), "keep one of them", "management has both a context and a cluster")
+	}
+	for _, f := range at("spec.roles").Find("*") {
+		for _, item := range f.Items() {
+			c.require(item, role.MatchString(item.Text()), "a role such as roles/storage.objectViewer")
+		}
+	}
+	for _, label := range at("spec.labels").Entries() {
+		if strings.Contains(label.Name(), "/") {
+			c.refuse(label, "use lower-case letters, digits, _ and -", "the label %q holds a /, so it would never reach Google Cloud", label.Name())
+		}
+	}
+	at("spec").Visit(func(f manifest.Field) bool {
+		if strings.Contains(f.Text(), "${") {
+			c.log.Add(f.Errorf("placeholder", "%s holds %q, but nothing expands variables in %s", f.Path, f.Text(), FileName).WithFix("write the value itself"))
+		}
+		return true
+	})
+	if spec.AutoProvisioning != nil {
+		for i := range spec.AutoProvisioning.GPUs {
+			spec.AutoProvisioning.GPUs[i].Type = gpuName(spec.AutoProvisioning.GPUs[i].Type)
+		}
+	}
+	c.storage()
+	c.pools()
+}
+
+// storage fills in names. A key with nothing after it asks for the defaults, as {} does.
+func (c *checker) storage() {
+	name, spec, pipelines := c.config.Metadata.Name, &c.config.Spec, c.config.Source.At("spec.pipelines")
+	if pipelines.Key("bucket").Node != nil {
+		bucket := cmp.Or(spec.Pipelines.Bucket, new(Bucket))
+		bucket.Name = cmp.Or(bucket.Name, spec.Project+"-"+name+"-kfp")
+		bucket.Location = cmp.Or(bucket.Location, facts.RegionOf(spec.Location))
+		spec.Pipelines.Bucket = bucket
+	}
+	if pipelines.Key("database").Node != nil {
+		database := cmp.Or(spec.Pipelines.Database, new(Database))
+		database.Name = cmp.Or(database.Name, name+"-kfp")
+		database.Tier = cmp.Or(database.Tier, "db-custom-1-3840")
+		database.PasswordSecret = cmp.Or(database.PasswordSecret, name+"-kfp-db")
+		spec.Pipelines.Database = database
+	}
+}
+
+func gpuName(typed string) string {
+	name, _ := facts.FullGPUName(strings.ToLower(typed))
+	return name
+}
+
+func (c *checker) pools() {
+	spec, list := &c.config.Spec, c.config.Source.At("spec.nodePools")
+	if !list.Exists() {
+		spec.NodePools = []Pool{{Name: "system"}}
+	}
+	lines := map[string]int{}
+	for i := range spec.NodePools {
+		pool, f := &spec.NodePools[i], c.config.PoolField(i)
+		if line, taken := lines[pool.Name]; taken && pool.Name != "" {
+			c.refuse(f.Key("name"), "give each pool its own name", "the pool %q is also declared on line %d", pool.Name, line)
+		}
+		lines[pool.Name] = f.Pos().Line
+		c.pool(pool, f)
+	}
+	if !c.log.Failed() && !slices.ContainsFunc(spec.NodePools, Pool.runsSystemPods) {
+		c.log.Add(list.Errorf("no-system-pool", "no pool is on-demand, untainted, x86 and without GPUs, so Kubernetes' and Kubeflow's own pods have nowhere safe to run").
+			WithFix("add one to nodePools: - {name: system, machineType: e2-standard-8, minNodes: 1, maxNodes: 4}"))
+	}
+}
+
+// PoolField returns where a pool is declared.
+func (c *Config) PoolField(i int) manifest.Field {
+	return c.Source.At("spec.nodePools").Follow(manifest.Path{manifest.Index(i)})
+}
+
+func (p Pool) runsSystemPods() bool {
+	family, _ := facts.FamilyOf(p.MachineType)
+	return p.Provisioning == OnDemand && p.GPU == nil && !family.Arm &&
+		!slices.ContainsFunc(p.Taints, func(t Taint) bool { return t.Effect != "PREFER_NO_SCHEDULE" })
+}
+
+func (c *checker) pool(pool *Pool, f manifest.Field) {
+	if !f.Exists() && pool.Name == "" {
+		c.refuse(f, "give it a name, or remove the line", "the pool is empty")
+	}
+	c.require(f.Key("name"), facts.NameForm.MatchString(pool.Name) && len(pool.Name) < 40,
+		"at most 39 lower-case letters, digits and hyphens, starting with a letter")
+	c.require(f.Key("name"), pool.Name != facts.DefaultPoolName, "another name: this one is GKE's temporary pool, which is removed")
+	pool.Provisioning = c.choice(f.Key("provisioning"), OnDemand, Spot, Preemptible)
+	pool.MachineType, pool.Disk.Type = strings.ToLower(pool.MachineType), strings.ToLower(pool.Disk.Type)
+	for i := range pool.Zones {
+		pool.Zones[i] = strings.ToLower(pool.Zones[i])
+	}
+	for i, taint := range f.Key("taints").Items() {
+		pool.Taints[i].Effect = c.choice(taint.Key("effect"), "NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE")
+	}
+	if label := f.Key("labels").Key(PoolLabel); label.Exists() {
+		c.refuse(label, "use another key", "kfgke sets the label %s itself", PoolLabel)
+	}
+	if gpu := pool.GPU; gpu != nil {
+		gpu.Type = gpuName(gpu.Type)
+		gpu.Driver = c.choice(f.At("gpu.driver"), "default", "latest", "none")
+		if gpu.Sharing != nil {
+			gpu.Sharing.Strategy = c.choice(f.At("gpu.sharing.strategy"), "time-sharing", "mps")
+		}
+	}
+	if !c.malformed {
+		c.fillPool(pool, f)
+	}
+}

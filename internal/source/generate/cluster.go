@@ -1,0 +1,120 @@
+package generate
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	container "github.com/GoogleCloudPlatform/k8s-config-connector/pkg/clients/generated/apis/container/v1beta1"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/source/config"
+)
+
+func (b *Base) cluster() {
+	spec, at := b.config.Spec, b.config.Source.At
+	own := values{}
+	own.set("release-channel", spec.Channel, at("spec.channel"))
+	own.set("min-master-version", spec.Version, at("spec.version"))
+	own.set("auto-provisioning", strconv.FormatBool(spec.AutoProvisioning != nil), at("spec.autoProvisioning"))
+	if network := spec.Network; network != nil {
+		project := "projects/" + cmp.Or(network.Project, spec.Project)
+		own.set("network-ref", asPath(network.Name, project+"/global/networks/"), at("spec.network.name"))
+		own.set("subnet-ref", asPath(network.Subnetwork, project+"/regions/"+facts.RegionOf(spec.Location)+"/subnetworks/"), at("spec.network.subnetwork"))
+		own.set("pods-range-name", network.PodRange, at("spec.network.podRange"))
+		own.set("services-range-name", network.ServiceRange, at("spec.network.serviceRange"))
+	}
+	doc := b.add("cluster.yaml", "cluster/cluster.yaml", at("metadata.name"), own)
+	setLabels(doc, at("spec.labels"), "metadata", "labels")
+	if spec.BootstrapAccount == "default" {
+		manifest.Remove(manifest.Child(doc, "spec"), "nodeConfig")
+		manifest.Remove(manifest.Child(doc, "metadata", "annotations"), kcc.AllowNodeConfig)
+	}
+	autoscaling := manifest.Child(doc, "spec", "clusterAutoscaling")
+	if spec.AutoProvisioning == nil {
+		// "enabled: false" stays, since leaving it out would not turn auto-provisioning off.
+		manifest.Remove(autoscaling, "autoProvisioningDefaults")
+		return
+	}
+	manifest.Set(autoscaling, resourceLimits(spec.AutoProvisioning, at("spec.autoProvisioning")), "resourceLimits")
+}
+
+func asPath(name, prefix string) string {
+	if strings.Contains(name, "/") {
+		return name
+	}
+	return prefix + name
+}
+
+func resourceLimits(limits *config.AutoProvisioning, from manifest.Field) *yaml.Node {
+	limit := func(resource string, most int, from manifest.Field) *yaml.Node {
+		return typedNode(container.ClusterResourceLimits{ResourceType: resource, Maximum: new(int64(most))}, lineOf(from))
+	}
+	items := []*yaml.Node{limit("cpu", limits.MaxCPUs, from.Key("maxCpus")), limit("memory", limits.MaxMemoryGB, from.Key("maxMemoryGb"))}
+	for i, gpu := range from.Key("gpus").Items() {
+		items = append(items, limit(limits.GPUs[i].Type, limits.GPUs[i].Max, gpu))
+	}
+	return list(items, lineOf(from))
+}
+
+var drivers = map[string]string{"default": "DEFAULT", "latest": "LATEST", "none": "INSTALLATION_DISABLED"}
+
+func (b *Base) pool(pool config.Pool, from manifest.Field) {
+	own := values{"pool": {text: pool.Name, line: lineOf(from.Key("name"))}, "location-policy": literal("BALANCED")}
+	set := func(setter, text, key string) {
+		own["pool."+setter] = value{text: text, line: lineOf(from.At(key)), setter: "pool." + pool.Name + "." + setter}
+	}
+	set("machine-type", pool.MachineType, "machineType")
+	set("initial-nodes", strconv.Itoa(*pool.InitialNodes), "initialNodes")
+	set("min-nodes", strconv.Itoa(*pool.MinNodes), "minNodes")
+	set("max-nodes", strconv.Itoa(*pool.MaxNodes), "maxNodes")
+	set("disk-type", pool.Disk.Type, "disk.type")
+	set("disk-size-gb", strconv.Itoa(*pool.Disk.SizeGB), "disk.sizeGb")
+	set(pool.Provisioning, "true", "provisioning")
+	if len(pool.Zones) > 0 {
+		zones, _ := json.Marshal(pool.Zones)
+		set("zones", string(zones), "zones")
+	}
+	if pool.LocalSSDs > 0 {
+		set("local-ssds", strconv.Itoa(pool.LocalSSDs), "localSSDs")
+	}
+	if pool.Provisioning != config.OnDemand || pool.GPU != nil {
+		own["location-policy"] = literal("ANY") // take scarce capacity in whichever zone has it
+	}
+	if gpu := pool.GPU; gpu != nil {
+		set("gpu-type", gpu.Type, "gpu.type")
+		set("gpu-count", strconv.Itoa(*gpu.Count), "gpu.count")
+		set("gpu-driver", drivers[gpu.Driver], "gpu.driver")
+		set("gpu-partition-size", gpu.PartitionSize, "gpu.partitionSize")
+		if gpu.Sharing != nil {
+			set("gpu-sharing", strings.ToUpper(strings.ReplaceAll(gpu.Sharing.Strategy, "-", "_")), "gpu.sharing.strategy")
+			set("gpu-max-clients", strconv.Itoa(gpu.Sharing.MaxClients), "gpu.sharing.maxClients")
+		}
+	}
+	reservation := value{line: lineOf(from.Key("reservation"))}
+	switch strings.ToLower(pool.Reservation) {
+	case "":
+	case "any":
+		reservation.text = "ANY_RESERVATION"
+	case "none":
+		reservation.text = "NO_RESERVATION"
+	default:
+		reservation.text = "SPECIFIC_RESERVATION"
+		own["reservation-key"] = literal(kcc.ReservationKey)
+		set("reservation", pool.Reservation, "reservation")
+	}
+	own["reservation-type"] = reservation
+
+	doc := b.add("nodepool-"+pool.Name+".yaml", "nodepool/nodepool.yaml", from, own)
+	setLabels(doc, from.Key("labels"), "spec", "nodeConfig", "labels")
+	var taints []*yaml.Node
+	for i, taint := range pool.Taints {
+		line := lineOf(from.Key("taints").Follow(manifest.Path{manifest.Index(i)}))
+		taints = append(taints, typedNode(container.NodepoolTaint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}, line))
+	}
+	manifest.Set(doc, list(taints, lineOf(from)), "spec", "nodeConfig", "taint")
+}

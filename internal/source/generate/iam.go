@@ -1,0 +1,132 @@
+package generate
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// The suffixes of the accounts, as kubeflow-distribution names them.
+const (
+	nodeAccount  = "vm"
+	adminAccount = "admin"
+	userAccount  = "user"
+	sqlAccount   = "sql"
+)
+
+// target is what a role is granted on. With no suffix it is the project.
+type target struct{ group, kind, suffix, cloudName string }
+
+var project = target{group: "resourcemanager", kind: "Project"}
+
+func (b *Base) accounts() {
+	spec, name := b.config.Spec, b.config.Source.At("metadata.name")
+	var nodeRoles []string
+	if spec.NodeServiceAccount == "" {
+		b.account("iam.yaml", nodeAccount, "nodes", name)
+		nodeRoles = []string{"roles/container.defaultNodeServiceAccount", "roles/artifactregistry.reader"}
+	}
+	b.projectRoles(nodeAccount, "node", nodeRoles...)
+
+	b.account("iam.yaml", adminAccount, "Kubeflow admin", name)
+	b.account("iam.yaml", userAccount, "Kubeflow user", name)
+	// The profile controller binds each new profile's Kubernetes account to the user account.
+	b.grant("iam.yaml", adminAccount, "roles/iam.serviceAccountAdmin", target{group: "iam", kind: "IAMServiceAccount", suffix: userAccount}, name)
+	b.projectRoles(adminAccount, "admin")
+	b.projectRoles(userAccount, "user")
+	b.bind("iam.yaml", adminAccount, name, "istio-system/kf-admin", "kubeflow/kf-admin", "kubeflow/profiles-controller-service-account")
+	b.bind("iam.yaml", userAccount, name, "kubeflow/ml-pipeline-ui", "kubeflow/ml-pipeline-visualizationserver", "kubeflow/pipeline-runner")
+}
+
+func (b *Base) storage() {
+	const file = "pipelines.yaml"
+	pipelines, at := b.config.Spec.Pipelines, b.config.Source.At
+	if bucket, from := pipelines.Bucket, at("spec.pipelines.bucket"); bucket != nil {
+		own := values{}
+		own.set("bucket-name", bucket.Name, from.Key("name"))
+		own.set("bucket-location", bucket.Location, from.Key("location"))
+		b.add(file, "pipelines/bucket.yaml", from, own)
+		on := target{group: "storage", kind: "StorageBucket", suffix: "kfp", cloudName: bucket.Name}
+		b.grant(file, userAccount, "roles/storage.objectAdmin", on, from)
+		b.grant(file, userAccount, "roles/storage.legacyBucketReader", on, from)
+		b.bind(file, userAccount, from, "kubeflow/kubeflow-pipelines-minio-gcs-gateway")
+	}
+	if database, from := pipelines.Database, at("spec.pipelines.database"); database != nil {
+		own := values{}
+		own.set("cloudsql-name", database.Name, from.Key("name"))
+		own.set("cloudsql-tier", database.Tier, from.Key("tier"))
+		own.set("cloudsql-password-secret", database.PasswordSecret, from.Key("passwordSecret"))
+		own.set("gcloud.compute.region", facts.RegionOf(b.config.Spec.Location), at("spec.location"))
+		b.add(file, "pipelines/database.yaml", from, own)
+		b.add(file, "pipelines/database-user.yaml", from, own)
+		b.account(file, sqlAccount, "Cloud SQL proxy", from)
+		b.grant(file, sqlAccount, "roles/cloudsql.client", project, from)
+		b.bind(file, sqlAccount, from, "kubeflow/kubeflow-pipelines-cloudsql-proxy")
+	}
+}
+
+func (b *Base) account(file, account, purpose string, from manifest.Field) {
+	b.add(file, "accounts/account.yaml", from, values{"account": literal(account), "purpose": literal(purpose)})
+}
+
+// projectRoles grants what an account needs, then what the config adds under roles.KEY.
+func (b *Base) projectRoles(account, key string, granted ...string) {
+	for _, role := range granted {
+		b.grant("iam.yaml", account, role, project, b.config.Source.At("metadata.name"))
+	}
+	for _, role := range b.config.Source.At("spec.roles").Key(key).Items() {
+		if role.Exists() && !slices.Contains(granted, role.Text()) {
+			granted = append(granted, role.Text())
+			b.grant("iam.yaml", account, role.Text(), project, role)
+		}
+	}
+}
+
+func (b *Base) grant(file, account, role string, on target, from manifest.Field) {
+	own := values{
+		"account": literal(account), "purpose": literal(slug(path.Base(role))), "role": literal(role),
+		"target-api-version": literal(on.group + ".cnrm.cloud.google.com/v1beta1"), "target-kind": literal(on.kind), "target": literal(on.suffix),
+	}
+	member := account
+	if existing := b.shared["node-service-account"]; account == nodeAccount && existing.text != "" {
+		own["existing-account"], member = existing, existing.text
+	} else {
+		own["own-account"] = literal(account)
+	}
+	if on == project {
+		own["target-project"] = b.shared["gcloud.core.project"]
+	}
+	own["hash"] = b.hash(on.kind+"/"+cmp.Or(on.cloudName, on.suffix), role, member)
+	b.add(file, "iam/grant.yaml", from, own)
+}
+
+// bind lets Kubernetes accounts, each NAMESPACE/NAME, act as one of ours.
+func (b *Base) bind(file, account string, from manifest.Field, kubernetesAccounts ...string) {
+	for _, kubernetesAccount := range kubernetesAccounts {
+		b.add(file, "iam/workload-identity.yaml", from, values{
+			"account": literal(account), "kubernetes-account": literal(kubernetesAccount), "purpose": literal(slug(path.Base(kubernetesAccount))),
+			"hash": b.hash("IAMServiceAccount/"+account, "roles/iam.workloadIdentityUser", kubernetesAccount),
+		})
+	}
+}
+
+// hash ends an IAMPolicyMember's name. Its whole spec is immutable, so any change must be a new object.
+func (b *Base) hash(resource, role, member string) value {
+	sum := sha256.Sum256([]byte(strings.Join([]string{b.config.Spec.Project, b.config.Metadata.Name, resource, role, member}, "\n")))
+	return literal(hex.EncodeToString(sum[:4]))
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// slug is short enough for the whole name to fit in 63 characters.
+func slug(text string) string {
+	text = notInName.ReplaceAllString(strings.ToLower(text), "-")
+	return cmp.Or(strings.Trim(text[:min(len(text), 20)], "-"), "role")
+}

@@ -1,0 +1,195 @@
+package render
+
+import (
+	"io"
+	"log"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// kustomize stops at its first fault. After each one that we can place, the document is
+// dropped and the build runs again, this many times at most.
+const maxRebuilds = 10
+
+// build renders the given kustomization folders.
+func (t *tree) build(dirs ...string) {
+	for _, dir := range dirs {
+		if _, walked := t.kustomizations[dir]; !walked {
+			t.walk(dir, 0)
+		}
+	}
+	if !t.buildable() {
+		return
+	}
+	for _, dir := range dirs {
+		if k := t.kustomizations[dir]; k != nil && !k.included && !t.buildOne(dir, k) {
+			return
+		}
+	}
+	t.reportUnmatched()
+}
+
+// buildable refuses what kustomize would fetch through a built-in plugin's own config.
+func (t *tree) buildable() bool {
+	buildable := t.objects <= manifest.MaxObjects
+	for _, k := range t.kustomizations {
+		buildable = buildable && (k == nil || !k.broken)
+	}
+	for _, f := range t.files {
+		for _, root := range f.roots {
+			if manifest.Text(root, "apiVersion") != "builtin" {
+				continue
+			}
+			manifest.NewObject(root, manifest.Layer{File: f.name, Root: root}).Root().Visit(func(field manifest.Field) bool {
+				if pluginPath.MatchString(field.Path.String()) && strings.Contains(field.Text(), "://") {
+					t.fail(field.Errorf("remote-base", "kfgke fetches nothing; this entry is remote").WithFix("commit a copy, and name its local path"))
+					buildable = false
+				}
+				return true
+			})
+		}
+	}
+	return buildable
+}
+
+var pluginPath = regexp.MustCompile(`(?i)(paths?|files|envs?)(\[\d+\])?$`)
+
+func (t *tree) buildOne(dir string, k *kustomization) bool {
+	for attempt := 0; ; attempt++ {
+		nodes, err := t.kustomize(dir)
+		if err == nil {
+			for _, node := range nodes {
+				t.Objects = append(t.Objects, t.object(node))
+			}
+			return true
+		}
+		if attempt == maxRebuilds || !t.dropCulprit(err.Error()) {
+			t.fail(t.buildFailure(k, err))
+			return false
+		}
+	}
+}
+
+var (
+	duplicateID = regexp.MustCompile(`already registered id: (\w+)\.\S*/(\S+)\.[^.\s]+`)
+	unmatchedID = regexp.MustCompile(`(?:no matches for Id|no resource matches strategic merge patch) "?(\w+)\.\S*?/(\S+?)\.(\[noNs\]|[^.\s";]+)[";]`)
+)
+
+// dropCulprit recognises the faults that kustomize reports by object ID.
+func (t *tree) dropCulprit(message string) bool {
+	named := func(id []string, patches bool) []*document {
+		return slices.DeleteFunc(slices.Clone(t.marked), func(doc *document) bool {
+			return doc.dropped || (doc.patch != nil) != patches || patches && doc.patch.target.Exists() ||
+				manifest.Text(doc.Root, "kind") != id[1] || manifest.Text(doc.Root, "metadata", "name") != id[2]
+		})
+	}
+	if id := duplicateID.FindStringSubmatch(message); id != nil {
+		if docs := named(id, false); len(docs) > 1 {
+			last := docs[len(docs)-1]
+			last.dropped = true
+			t.Add(duplicate(manifest.NewObject(last.Root, last.Layer), manifest.NewObject(docs[0].Root, docs[0].Layer)))
+			return true
+		}
+	}
+	if id := unmatchedID.FindStringSubmatch(message); id != nil {
+		for _, doc := range named(id, true) {
+			if manifest.Text(doc.Root, "metadata", "namespace") == strings.TrimPrefix(id[3], "[noNs]") {
+				doc.dropped = true
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var (
+	// kustomize wraps the cause once per level, with absolute paths.
+	wrapping    = regexp.MustCompile(`^(?s).*(accumulating (resources|components)[^:]*: |recursed accumulation of \w+ '[^']*': |accumulateDirectory: )`)
+	jsonPointer = regexp.MustCompile(`/(spec|metadata)/[^\s:"]*`)
+)
+
+func (t *tree) buildFailure(k *kustomization, err error) finding.Finding {
+	message := strings.ReplaceAll(wrapping.ReplaceAllString(err.Error(), ""), t.root+string(os.PathSeparator), "")
+	message, _, _ = strings.Cut(message, "\n") // the rest may be a whole object, secrets included
+	found := finding.Errorf("kustomize-failed", "kustomize: %.400s", message).At(k.Pos()).WithFix("mend the kustomization; kustomize build fails in the same way")
+	pointer := jsonPointer.FindString(message)
+	for _, doc := range t.marked {
+		if doc.patch == nil {
+			continue
+		}
+		for _, operation := range manifest.Elements(doc.patch.operations) {
+			if pointer != "" && manifest.Text(operation, "path") == pointer {
+				return found.At(finding.Pos{File: doc.File, Line: operation.Line}).WithFix(`check the path; "add" needs its parent, "replace" and "remove" the field itself`)
+			}
+		}
+	}
+	return found
+}
+
+// kustomize keeps its schema in a global and prints to os.Stderr. Builds that need neither
+// share the lock; the others run alone.
+var (
+	kustomizeLock sync.RWMutex
+	quietSchema   sync.Once
+)
+
+func (t *tree) kustomize(dir string) ([]*yaml.Node, error) {
+	quietSchema.Do(func() {
+		log.SetOutput(io.Discard)
+		openapi.SuppressBuiltInSchemaUse()
+	})
+	if needsSchema, prints := t.globalsNeeded(); needsSchema || prints {
+		defer runAlone(needsSchema)()
+	} else {
+		kustomizeLock.RLock()
+		defer kustomizeLock.RUnlock()
+	}
+	return t.runShards(dir)
+}
+
+// globalsNeeded reports whether a built-in kind may be patched, whose lists merge by the
+// 3.5 MB built-in schema, and whether kustomize will print a deprecation notice.
+func (t *tree) globalsNeeded() (needsSchema, prints bool) {
+	for _, k := range t.kustomizations {
+		if k == nil {
+			continue
+		}
+		for _, entry := range k.Root().Entries() {
+			needsSchema = needsSchema || slices.Contains([]string{"openapi", "transformers"}, entry.Name())
+			prints = prints || slices.Contains([]string{"bases", "commonLabels", "imageTags", "patchesJson6902", "patchesStrategicMerge", "vars"}, entry.Name())
+		}
+	}
+	var patched, builtIn bool
+	for _, doc := range t.marked {
+		patched = patched || doc.patch != nil && doc.patch.operations == nil
+		builtIn = builtIn || doc.patch == nil && !kcc.Manages(manifest.NewObject(doc.Root).ID) && manifest.Text(doc.Root, "kind") != "Namespace"
+	}
+	return needsSchema || patched && builtIn, prints
+}
+
+func runAlone(withSchema bool) (done func()) {
+	kustomizeLock.Lock()
+	stderr := os.Stderr
+	os.Stderr = nil // writes to a nil file fail quietly
+	if withSchema {
+		openapi.ResetOpenAPI()
+	}
+	return func() {
+		if withSchema {
+			openapi.ResetOpenAPI()
+			openapi.SuppressBuiltInSchemaUse()
+		}
+		os.Stderr = stderr
+		kustomizeLock.Unlock()
+	}
+}

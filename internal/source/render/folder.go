@@ -1,0 +1,219 @@
+package render
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	ignore "github.com/sabhiram/go-gitignore"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/suggest"
+)
+
+// maxEntries bounds a scan of folders.
+const maxEntries = 200000
+
+// scanner lists the manifests under a folder. It follows symbolic links, each once, and passes
+// over hidden names and what a .krmignore excludes.
+type scanner struct {
+	// enter decides whether to look inside a subfolder.
+	enter   func(dir string) bool
+	seen    map[string]bool
+	entries int
+	files   []string
+}
+
+func (t *tree) scan(dir string, enter func(dir string) bool) []string {
+	s := scanner{enter: enter, seen: map[string]bool{dir: true}}
+	if err := s.folder(dir, func(string) bool { return false }); err != nil {
+		t.fail(err)
+	}
+	return s.files
+}
+
+func (s *scanner) folder(dir string, ignored func(path string) bool) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return manifest.Unreadable(dir, err)
+	}
+	if s.entries += len(entries); s.entries > maxEntries {
+		return finding.Errorf("limit-exceeded", "the folder holds more than %d files", maxEntries).At(finding.Pos{File: dir}).WithFix("name the folder that holds the manifests")
+	}
+	if rules, err := ignore.CompileIgnoreFile(filepath.Join(dir, ".krmignore")); err == nil {
+		outer := ignored
+		ignored = func(path string) bool {
+			return outer(path) || rules.MatchesPath(strings.TrimPrefix(path, dir+string(os.PathSeparator)))
+		}
+	}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || ignored(path) {
+			continue
+		}
+		info, err := os.Stat(path)
+		if entry.Type()&os.ModeSymlink != 0 {
+			path = resolve(path)
+		}
+		if err != nil || s.seen[path] {
+			continue
+		}
+		s.seen[path] = true
+		if info.IsDir() && s.enter(path) {
+			if err := s.folder(path, ignored); err != nil {
+				return err
+			}
+		} else if info.Mode().IsRegular() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(entry.Name()))) {
+			s.files = append(s.files, path)
+		}
+	}
+	return nil
+}
+
+// plainFolder takes every manifest of a folder that has no kustomization of its own. The
+// kustomizations below it are built, apart from those that another one includes.
+func (t *tree) plainFolder() {
+	var kustomized, clusters []string
+	t.pipeline(t.root)
+	files := t.scan(t.root, func(dir string) bool {
+		if exists(filepath.Join(dir, config.FileName)) {
+			clusters = append(clusters, t.shown(dir))
+			return false
+		}
+		t.pipeline(dir)
+		if t.kustomizationIn(dir) != "" {
+			kustomized = append(kustomized, dir)
+		}
+		return t.kustomizationIn(dir) == ""
+	})
+	if clusters != nil {
+		t.fail(finding.Errorf("path-ambiguous", "this folder is not a cluster's, but holds some: %s", finding.Few(clusters, 6)).
+			At(finding.Pos{File: t.Dir}).WithFix("name one of them; check takes several at once"))
+		return
+	}
+	if chart := filepath.Join(t.root, "Chart.yaml"); slices.Contains(files, chart) {
+		t.fail(finding.Errorf("helm-template", "this folder is a Helm chart, whose templates are not plain YAML").At(finding.Pos{File: t.shown(chart), Line: 1}).
+			WithFix("render it first: helm template %s | kfgke check -", t.Dir))
+		return
+	}
+	t.build(kustomized...)
+	for _, path := range files {
+		if t.reached[path] || t.exempt(path) {
+			continue
+		}
+		f := t.load(path)
+		if len(f.roots) > 0 && !slices.ContainsFunc(f.roots, looksLikeManifest) {
+			t.Skip("file", "%s holds no Kubernetes object", f.name)
+		} else if len(f.roots) > 0 && manifest.Text(f.roots[0], "kind") == config.Kind {
+			t.fail(finding.Errorf("path-ambiguous", "this is a kfgke config under another name").At(finding.Pos{File: f.name, Line: 1}).WithFix("rename it to %s", config.FileName))
+		} else {
+			t.takeAll(f)
+		}
+	}
+}
+
+func (t *tree) exempt(path string) bool {
+	return slices.ContainsFunc(t.options.NotResources, func(other string) bool { return other != "" && within(resolve(other), path) })
+}
+
+// looksLikeManifest is true of objects, of fragments of one, and of JSON patches.
+func looksLikeManifest(root *yaml.Node) bool {
+	if operations := manifest.Elements(root); len(operations) > 0 {
+		return manifest.Text(operations[0], "op") != ""
+	}
+	spec := manifest.Child(root, "spec")
+	return manifest.Child(root, "kind") != nil || manifest.Child(root, "apiVersion") != nil || spec != nil && manifest.Child(spec, "inputs") == nil
+}
+
+// reportUnlisted names the manifests that stand beside a kustomization and that none lists.
+func (t *tree) reportUnlisted() {
+	if t.objects > manifest.MaxObjects || slices.Contains(slices.Collect(maps.Values(t.kustomizations)), nil) {
+		return // a walk that was cut short proves nothing
+	}
+	if t.base != nil && t.kustomizations[t.baseDir] == nil {
+		t.Add(finding.Errorf("unlisted-file", "the kustomization does not list base, so nothing of kfgke.yaml is applied").
+			At(finding.Pos{File: t.shown(t.kustomizationIn(t.root)), Line: 1}).WithFix(`add "base" under resources`))
+	}
+	dirs := slices.Collect(maps.Keys(t.kustomizations))
+	if t.base != nil || t.kustomizations[t.root] != nil {
+		dirs = append(append(dirs, t.root), t.misspeltSiblings()...)
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		if dir == t.baseDir {
+			continue
+		}
+		files := t.scan(dir, func(sub string) bool {
+			_, walked := t.kustomizations[sub]
+			if walked || sub == t.baseDir || t.exempt(sub) || exists(filepath.Join(sub, config.FileName)) {
+				return false
+			}
+			own := t.kustomizationIn(sub)
+			if own != "" && t.base != nil && within(t.root, sub) {
+				t.Add(finding.Errorf("unlisted-file", "no kustomization lists this folder, so nothing in it is applied").At(finding.Pos{File: t.shown(own), Line: 1}).
+					WithFix("list it under components or resources in kustomization.yaml, or name it in .krmignore"))
+			}
+			return own == ""
+		})
+		for _, path := range files {
+			if !t.reached[path] && !t.exempt(path) {
+				t.reached[path] = true
+				t.reportIfManifest(path)
+			}
+		}
+	}
+}
+
+// misspeltSiblings finds a folder such as crnm beside cnrm, where an edit can land unseen.
+func (t *tree) misspeltSiblings() []string {
+	var near []string
+	entries, _ := os.ReadDir(filepath.Dir(t.root))
+	letters := func(name string) string { return string(slices.Sorted(slices.Values([]rune(name)))) }
+	for _, entry := range entries {
+		dir, name := filepath.Join(filepath.Dir(t.root), entry.Name()), filepath.Base(t.root)
+		// Only swapped or doubled letters count: dev1 beside dev2 is no slip.
+		slip := letters(entry.Name()) == letters(name) || string(slices.Compact([]rune(entry.Name()))) == string(slices.Compact([]rune(name)))
+		if entry.IsDir() && dir != t.root && slip && !strings.ContainsAny(name, "0123456789") && suggest.Nearest(entry.Name(), []string{name}) != "" && t.kustomizationIn(dir) == "" {
+			near = append(near, dir)
+		}
+	}
+	return near
+}
+
+func (t *tree) reportIfManifest(path string) {
+	name := t.shown(path)
+	data, err := manifest.ReadFile(path, name)
+	if err != nil {
+		return
+	}
+	t.Sources[name] = data
+	roots, err := manifest.Parse(name, data, new(finding.Log))
+	roots = slices.DeleteFunc(manifest.Unwrap(roots), func(root *yaml.Node) bool {
+		_, kptInventory := textMap(manifest.Child(root, "metadata", "labels"))["cli-utils.sigs.k8s.io/inventory-id"]
+		return !looksLikeManifest(root) || manifest.IsLocalConfig(root) || kptInventory
+	})
+	if len(roots) == 0 && (err == nil || !strings.Contains(string(data), ".cnrm.cloud.google.com")) {
+		return
+	}
+	found := finding.Warnf("unlisted-file", "no kustomization lists this file, so it is never applied").At(finding.Pos{File: name, Line: 1}).
+		WithFix("list it under resources or patches in kustomization.yaml; if it is only an example, name it in .krmignore")
+	// A workload beside the config is meant for the other cluster.
+	forHere := len(roots) == 0
+	for i, root := range roots {
+		o := manifest.NewObject(root)
+		forHere = forHere || o.Group == "" || kcc.Manages(o.ID)
+		if i == 0 && o.Kind != "" {
+			found.Line, found.Object = root.Line, o.String()
+		}
+	}
+	if t.base != nil && forHere && within(t.root, path) {
+		found.Severity = finding.Error
+	}
+	t.Add(found)
+}

@@ -1,0 +1,202 @@
+package render
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/schema"
+	"github.com/kfgke/kfgke/internal/source/generate"
+	"github.com/kfgke/kfgke/internal/suggest"
+)
+
+// tree is the state of one render. Its paths are absolute, with symbolic links resolved.
+type tree struct {
+	*Result
+	setterState
+	options         Options
+	root, shownRoot string
+
+	base    *generate.Base
+	baseDir string
+
+	files          map[string]*file
+	reached        map[string]bool
+	reaching       sync.Mutex
+	kustomizations map[string]*kustomization
+	// marked holds every resource and patch; a marker annotation is an index into it.
+	marked   []*document
+	blankets []manifest.Layer
+	objects  int
+}
+
+// file is one parsed input, or a generated or inline one that exists only in memory.
+type file struct {
+	path, name string
+	roots      []*yaml.Node
+	// docs are the roots that passed as resources or patches.
+	docs    []*document
+	checked bool
+}
+
+// document is one resource or patch.
+type document struct {
+	manifest.Layer
+	marker int
+	// group decides the shard.
+	group   uint32
+	dropped bool
+	patch   *patch
+}
+
+func newTree(options Options) *tree {
+	return &tree{
+		Result:      &Result{Unfilled: map[finding.Pos][]string{}, Sources: map[string][]byte{}},
+		setterState: setterState{pipelines: map[string][]mutator{}, used: map[string]bool{}},
+		options:     options, files: map[string]*file{}, reached: map[string]bool{}, kustomizations: map[string]*kustomization{},
+	}
+}
+
+func (t *tree) setRoot(shown string) { t.root, t.shownRoot = resolve(shown), shown }
+
+// fail records a fault that keeps something out of the result.
+func (t *tree) fail(err error) {
+	t.Add(manifest.AsFinding(err))
+	t.Incomplete = true
+}
+
+// count enforces the limit on objects, and reports whether there is room for n more.
+func (t *tree) count(n int, pos finding.Pos) bool {
+	if t.objects += n; t.objects > manifest.MaxObjects && t.objects-n <= manifest.MaxObjects {
+		t.fail(finding.Errorf("limit-exceeded", "there are more than %d objects and kustomizations", manifest.MaxObjects).At(pos).
+			WithFix("split the source into folders that are applied apart"))
+	}
+	return t.objects <= manifest.MaxObjects
+}
+
+func resolve(path string) string {
+	path, _ = filepath.Abs(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func within(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// shown names a path the way the user reached it, so that an editor can open it.
+func (t *tree) shown(path string) string {
+	relative, err := filepath.Rel(t.root, path)
+	if err != nil {
+		return path
+	}
+	name := filepath.Join(t.shownRoot, relative)
+	if filepath.IsLocal(relative) || resolve(name) == path {
+		return name
+	}
+	return path
+}
+
+// load parses a file once and applies the setters to it.
+func (t *tree) load(path string) *file {
+	t.reached[path] = true
+	if f := t.files[path]; f != nil {
+		return f
+	}
+	name := t.shown(path)
+	data, err := manifest.ReadFile(path, name)
+	t.files[path] = t.parse(path, name, data, err)
+	return t.files[path]
+}
+
+func (t *tree) parse(path, name string, data []byte, err error) *file {
+	f := &file{path: path, name: name}
+	if err == nil {
+		t.Sources[name] = data
+		f.roots, err = manifest.Parse(name, data, &t.Log)
+	}
+	if err != nil {
+		t.fail(err)
+	}
+	f.roots = manifest.Unwrap(f.roots)
+	t.applySetters(f)
+	return f
+}
+
+// resources returns the documents of a file that are whole objects, and reports the others.
+func (t *tree) resources(f *file) []*document {
+	if !f.checked {
+		f.checked = true
+		for _, root := range f.roots {
+			if t.identified(f.name, root, true) {
+				t.mark(f, &document{Layer: manifest.Layer{File: f.name, Root: root}})
+			}
+		}
+	}
+	return f.docs
+}
+
+func (t *tree) mark(f *file, doc *document) {
+	doc.marker, doc.group = len(t.marked), groupOf(doc.Root)
+	t.marked = append(t.marked, doc)
+	f.docs = append(f.docs, doc)
+}
+
+// identified checks the three fields without which nothing can handle a document.
+func (t *tree) identified(name string, root *yaml.Node, needsAPIVersion bool) bool {
+	o := manifest.NewObject(root, manifest.Layer{File: name, Root: root})
+	if root.Kind != yaml.MappingNode {
+		t.fail(finding.Errorf("not-an-object", "this document is not a Kubernetes object").At(finding.Pos{File: name, Line: root.Line}).
+			WithFix("start it with apiVersion, kind and metadata; a JSON patch belongs under patches"))
+		return false
+	}
+	if t.options.Workloads && o.Kind != "" && (o.Name != "" || o.At("metadata.generateName").Exists()) {
+		return true
+	}
+	var missing []string
+	for _, required := range []struct {
+		path   string
+		absent bool
+	}{{"apiVersion", o.APIVersion == "" && needsAPIVersion}, {"kind", o.Kind == ""}, {"metadata.name", o.Name == "" && o.Kind != "Kustomization"}} {
+		if required.absent {
+			missing = append(missing, required.path)
+		}
+	}
+	if missing == nil {
+		return true
+	}
+	rule, fix := "not-an-object", "add "+strings.Join(missing, ", ")+" at the top of the document"
+	if missing[0] == "apiVersion" {
+		rule = "missing-api-version"
+	}
+	if known := schema.APIVersionOf(o.Kind); known != "" && len(missing) == 1 && missing[0] == "apiVersion" {
+		fix = "add apiVersion: " + known
+	}
+	for _, entry := range o.Root().Entries() {
+		if entry.Name() != missing[0] && suggest.Nearest(entry.Name(), missing[:1]) != "" {
+			fix = "rename " + entry.Name() + " to " + missing[0]
+		}
+	}
+	found := o.At(missing[0]).Errorf(rule, "the document has no %s", strings.Join(missing, ", ")).WithFix("%s", fix)
+	if o.Kind == "" {
+		found.Object = ""
+	}
+	t.fail(found)
+	return false
+}

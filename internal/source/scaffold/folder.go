@@ -1,0 +1,98 @@
+package scaffold
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/source/render"
+)
+
+// folder maps paths to contents.
+type folder map[string][]byte
+
+func (f folder) under(dir string) folder {
+	placed := folder{}
+	for name, data := range f {
+		placed[filepath.Join(dir, name)] = data
+	}
+	return placed
+}
+
+// create writes every file or none, and replaces none.
+func (f folder) create() (written []string, err error) {
+	names := slices.Sorted(maps.Keys(f))
+	for _, name := range slices.Backward(names) {
+		if _, err := os.Lstat(name); err == nil {
+			return nil, finding.Errorf("file-exists", "%s already exists, and init overwrites nothing", name).At(finding.Pos{File: name}).
+				WithFix("choose a new folder; in an existing one, edit kfgke.yaml and run `kfgke generate`")
+		}
+	}
+	var made []string
+	defer func() {
+		for _, path := range slices.Backward(made) {
+			if err != nil {
+				_ = os.Remove(path)
+			}
+		}
+	}()
+	for _, name := range names {
+		if err := makeParents(name, &made); err != nil {
+			return nil, err
+		}
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err != nil {
+			return nil, err
+		}
+		made = append(made, name)
+		_, err = file.Write(f[name])
+		if err = errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
+func makeParents(path string, made *[]string) error {
+	parent := filepath.Dir(path)
+	if _, err := os.Stat(parent); !errors.Is(err, fs.ErrNotExist) || parent == path {
+		return nil
+	}
+	if err := makeParents(parent, made); err != nil {
+		return err
+	}
+	*made = append(*made, parent)
+	return os.Mkdir(parent, 0o755)
+}
+
+// tryOut checks the files in a temporary folder, and names them as they will be named in dir.
+func tryOut(ctx context.Context, files folder, dir string, options check.Options) (log finding.Log) {
+	trial, err := os.MkdirTemp("", "kfgke-init-")
+	if err == nil {
+		defer func() { _ = os.RemoveAll(trial) }()
+		_, err = files.under(trial).create()
+	}
+	if err != nil {
+		log.Add(writeFault(err))
+		return log
+	}
+	for _, found := range check.Run(ctx, render.Run(render.Options{Path: trial}), options).Findings {
+		found.File = filepath.Join(dir, strings.TrimPrefix(found.File, trial))
+		log.Add(found)
+	}
+	return log
+}
+
+func writeFault(err error) finding.Finding {
+	if found, ok := errors.AsType[finding.Finding](err); ok {
+		return found
+	}
+	return finding.Errorf("file-unwritable", "nothing was written: %v", err).WithFix("make room on the disk or make the folder writable, then run again")
+}
