@@ -10,6 +10,7 @@ import (
 	"github.com/kfgke/kfgke/internal/check/rules"
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -65,12 +66,14 @@ func Empty(source *render.Result) finding.Finding {
 			file = name
 		}
 	}
-	return finding.Errorf("empty-source", "there is no object here").At(finding.Pos{File: file}).
+	return finding.Errorf(rule.EmptySource, "there is no object here").At(finding.Pos{File: file}).
 		WithFix("name a folder or file that holds manifests, or start one with `kfgke init`; to remove a cluster, use `kfgke delete`")
 }
 
 // serverConfigs asks GKE once for each project and location.
-func serverConfigs(ctx context.Context, set *kcc.Set, options Options, log *finding.Log) func(*manifest.Object) *facts.ServerConfig {
+func serverConfigs(
+	ctx context.Context, set *kcc.Set, options Options, log *finding.Log,
+) func(*manifest.Object) *facts.ServerConfig {
 	if options.ServerConfig != nil || options.Google == nil {
 		return func(*manifest.Object) *facts.ServerConfig { return options.ServerConfig }
 	}
@@ -92,7 +95,7 @@ func serverConfigs(ctx context.Context, set *kcc.Set, options Options, log *find
 }
 
 // guesses are the rules that read a dated table where Compute Engine can be asked.
-var guesses = map[string]bool{"gpu-zone": true, "gpu-type": true, "machine-type": true}
+var guesses = map[rule.Name]bool{rule.GPUZone: true, rule.GPUType: true, rule.MachineType: true}
 
 func checkCapacity(ctx context.Context, set *kcc.Set, options Options, log *finding.Log) {
 	if len(set.Pools()) == 0 {
@@ -120,12 +123,14 @@ func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	type place struct{ object, field string }
 	type fault struct {
 		finding.Pos
-		rule, message string
+		rule    rule.Name
+		message string
 	}
-	unusable := map[place]string{}
+	unusable := map[place]rule.Name{}
 	for _, found := range findings {
 		at := place{found.Object, found.Field}
-		if found.Severity == finding.Error && found.Field != "" && (found.Rule == "placeholder" || found.Rule == "wrong-type" && unusable[at] == "") {
+		if found.Severity == finding.Error && found.Field != "" &&
+			(found.Rule == rule.Placeholder || found.Rule == rule.WrongType && unusable[at] == 0) {
 			unusable[at] = found.Rule
 		}
 	}
@@ -134,7 +139,7 @@ func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	for _, found := range findings {
 		cause := unusable[place{found.Object, found.Field}]
 		// An e-mail under name stays wrong once its placeholder is filled.
-		if cause != "" && cause != found.Rule && found.Rule != "ref-name-is-email" {
+		if cause != 0 && cause != found.Rule && found.Rule != rule.RefNameIsEmail {
 			continue
 		}
 		if key := (fault{found.Pos, found.Rule, found.Message}); !seen[key] {

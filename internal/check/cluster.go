@@ -10,6 +10,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
@@ -111,10 +112,10 @@ func (c *Cluster) exists(ctx context.Context) func(manifest.ID) (bool, bool) {
 }
 
 // creationRules judge what GKE accepts in a new cluster or pool. One that runs has passed them.
-var creationRules = map[string]bool{
-	"version-not-offered": true, "version-unsupported": true, "version-skew": true, "node-version": true,
-	"initial-node-count": true, "initial-above-max": true, "node-counts": true, "autoscaling-zero": true,
-	"disk-size": true, "option-removed": true, "gpu-retired": true,
+var creationRules = map[rule.Name]bool{
+	rule.VersionNotOffered: true, rule.VersionUnsupported: true, rule.VersionSkew: true, rule.NodeVersion: true,
+	rule.InitialNodeCount: true, rule.InitialAboveMax: true, rule.NodeCounts: true, rule.AutoscalingZero: true,
+	rule.DiskSize: true, rule.OptionRemoved: true, rule.GPURetired: true,
 }
 
 // forgiveExisting lowers a creation-time error to a warning where the object is ready with that same value.

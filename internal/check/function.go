@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
@@ -49,7 +50,8 @@ func Function(ctx context.Context, in io.Reader, out io.Writer, options Options)
 		return nil
 	}), &kio.ByteReadWriter{Reader: in, Writer: out, KeepReaderAnnotations: true, OmitReaderAnnotations: true})
 	if err != nil {
-		err = finding.Errorf("not-an-object", "stdin is not a ResourceList: %v", err).WithFix("let kpt run `kfgke fn`, or use `kfgke check`")
+		err = finding.Errorf(rule.NotAnObject, "stdin is not a ResourceList: %v", err).
+			WithFix("let kpt run `kfgke fn`, or use `kfgke check`")
 	}
 	return log, passed, err
 }
@@ -77,7 +79,8 @@ func joinItems(nodes []*yaml.RNode) (items []item, text []byte, err error) {
 }
 
 func resultOf(found finding.Finding, items []item) *framework.Result {
-	result := &framework.Result{Message: found.Message, Severity: framework.Severity(found.Severity), Tags: map[string]string{"rule": found.Rule}}
+	result := &framework.Result{Message: found.Message, Severity: framework.Severity(found.Severity),
+		Tags: map[string]string{"rule": found.Rule.String()}}
 	if found.Fix != "" {
 		result.Message += "; fix: " + found.Fix
 	}

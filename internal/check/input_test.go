@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/test/kit"
@@ -162,7 +161,7 @@ func FuzzCheck(f *testing.F) {
 	f.Add(pool + "    guestAccelerator: [{type: nvidia-l4, count: 1, gpuPartitionSize: 1g.5gb}] # kpt-set: ${a}\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, found := range checkText(t, text).Findings {
-			if _, known := rule.Find(found.Rule); !known || found.Message == "" {
+			if found.Rule == 0 || found.Message == "" {
 				t.Errorf("got %+v", found)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
@@ -28,7 +29,7 @@ func validate(o *manifest.Object, cluster *Cluster) (log finding.Log) {
 	case root == nil && len(kind) > 0:
 		versions := kind.Versions()
 		field := o.At("apiVersion")
-		found := field.Errorf("api-version", "%s has no version %s", o.Kind, schema.Version(o.APIVersion))
+		found := field.Errorf(rule.APIVersion, "%s has no version %s", o.Kind, schema.Version(o.APIVersion))
 		right := o.Group + "/" + versions[len(versions)-1]
 		log.Add(found.WithFix("write apiVersion: %s", right).WithEdit(field.Respell(right)))
 	case root == nil:
@@ -48,7 +49,8 @@ func strangeKind(o *manifest.Object) []finding.Finding {
 	switch {
 	case isKnown && group != o.Group && (kcc.Manages(o.ID) || suggest.Nearest(o.Group, []string{group}) != ""):
 		field := o.At("apiVersion")
-		return []finding.Finding{field.Warnf("api-version", "Config Connector %s has %s in %s, not in %s", schema.Known().Release, o.Kind, group, o.Group).
+		return []finding.Finding{field.Warnf(rule.APIVersion, "Config Connector %s has %s in %s, not in %s",
+			schema.Known().Release, o.Kind, group, o.Group).
 			WithFix("write apiVersion: %s", right)}
 	case isKnown || !kcc.Manages(o.ID):
 		return nil
@@ -56,11 +58,12 @@ func strangeKind(o *manifest.Object) []finding.Finding {
 	kinds := slices.Sorted(maps.Keys(known))
 	field := o.At("kind")
 	if right, ok := suggest.Respell(o.Kind, kinds); ok {
-		return []finding.Finding{field.Errorf("unknown-kind", "kinds are case-sensitive, and there is no %s", o.Kind).
+		return []finding.Finding{field.Errorf(rule.UnknownKind, "kinds are case-sensitive, and there is no %s", o.Kind).
 			WithFix("write kind: %s", right).WithEdit(field.Respell(right))}
 	}
 	if near := suggest.Nearest(o.Kind, kinds); near != "" {
-		return []finding.Finding{field.Warnf("unknown-kind", "Config Connector %s has no kind %s", schema.Known().Release, o.Kind).
+		return []finding.Finding{field.Warnf(rule.UnknownKind, "Config Connector %s has no kind %s", schema.Known().Release,
+			o.Kind).
 			WithFix("did you mean %s?", near)}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/test/kit"
@@ -79,8 +80,8 @@ func TestCorpusRendersOrSaysWhy(t *testing.T) {
 				t.Errorf("%s is incomplete without an error", path)
 			}
 			for _, found := range log.Findings {
-				rules = append(rules, found.Rule)
-				if found.Severity == finding.Error && (found.File == "" || found.Fix == "" || found.Rule == "run-failed") {
+				rules = append(rules, found.Rule.String())
+				if found.Severity == finding.Error && (found.File == "" || found.Fix == "" || found.Rule == rule.RunFailed) {
 					t.Errorf("an unclear error:%s", kit.Describe([]finding.Finding{found}))
 				}
 			}
@@ -114,7 +115,7 @@ func TestConfigConnectorSamplesGiveNoFalseError(t *testing.T) {
 		}
 		checked++
 		for _, found := range kit.Errors(checkPath(t, kit.Folder(t, filled)).Findings) {
-			if trueErrors[filepath.Base(sample)+" "+found.Rule] == "" {
+			if trueErrors[filepath.Base(sample)+" "+found.Rule.String()] == "" {
 				t.Errorf("%s %s: %s %s", filepath.Base(sample), found.Rule, found.Field, found.Message)
 			}
 		}

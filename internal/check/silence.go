@@ -23,20 +23,19 @@ func Silence(log finding.Log, source *render.Result, ignore []string) finding.Lo
 	kept := finding.Log{Skipped: log.Skipped}
 	comments := ignoreComments(source.Sources, &kept)
 	for _, found := range log.Findings {
-		asked := slices.Contains(ignore, found.Rule) || slices.Contains(comments[found.Pos], found.Rule)
+		asked := slices.Contains(ignore, found.Rule.String()) || slices.Contains(comments[found.Pos], found.Rule.String())
 		if !asked {
 			kept.Add(found)
 			continue
 		}
-		rule, _ := rule.Find(found.Rule)
 		// An error in reading kept objects out, and the rest alone must not be applied.
 		readingFailed := source.Incomplete && found.Severity == finding.Error && slices.ContainsFunc(source.Findings, func(other finding.Finding) bool {
 			return other.Rule == found.Rule && other.Pos == found.Pos
 		})
-		if rule.Firm || readingFailed {
+		if found.Rule.Entry().Firm || readingFailed {
 			kept.Add(found.WithDetail("This finding cannot be ignored."))
 		} else {
-			kept.Skip(found.Rule, "ignored at %s", found.Pos)
+			kept.Skip(found.Rule.String(), "ignored at %s", found.Pos)
 		}
 	}
 	return kept
@@ -62,7 +61,7 @@ func ignoreComments(sources map[string][]byte, log *finding.Log) map[finding.Pos
 			}
 			for _, name := range commaAndSpace.Split(strings.ToLower(match[2]), -1) {
 				silenced[target] = append(silenced[target], name)
-				if _, known := rule.Find(name); !known {
+				if _, known := rule.Named(name); !known {
 					log.Add(UnknownRule(name).WithSeverity(finding.Warning).At(written))
 				}
 			}
@@ -73,6 +72,6 @@ func ignoreComments(sources map[string][]byte, log *finding.Log) map[finding.Pos
 
 // UnknownRule is the finding for a rule name that does not exist.
 func UnknownRule(name string) finding.Finding {
-	return finding.Errorf("unknown-rule", "there is no rule %q", name).
-		WithFix("%s", suggest.Or(name, rule.Names(), "`kfgke explain` lists the rules"))
+	return finding.Errorf(rule.UnknownRule, "there is no rule %q", name).
+		WithFix("%s", suggest.Or(name, rule.Texts(), "`kfgke explain` lists the rules"))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kfgke/kfgke/internal/check/workload"
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/render"
@@ -93,7 +94,7 @@ func (a *app) runCheck(ctx context.Context, paths []string, own checkFlags) int 
 	case away != nil:
 		return a.failWith(away)
 	case ctx.Err() != nil:
-		return a.stopAt(finding.Errorf("cluster-unavailable", "%v", context.Cause(ctx)))
+		return a.stopAt(finding.Errorf(rule.ClusterUnavailable, "%v", context.Cause(ctx)))
 	}
 	return exitDone
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/engine/apply"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
@@ -112,9 +113,9 @@ func interruptible() (context.Context, func()) {
 
 func (a *app) interrupted(args []string) {
 	a.doc.ExitCode = exitInterrupted
-	found := finding.Errorf("interrupted", "interrupted before anything was changed")
+	found := finding.Errorf(rule.Interrupted, "interrupted before anything was changed")
 	if a.waited {
-		found = finding.Errorf("interrupted", "interrupted; Config Connector goes on with what was written").
+		found = finding.Errorf(rule.Interrupted, "interrupted; Config Connector goes on with what was written").
 			WithFix("to resume, run `kfgke %s` again; `kfgke status` shows the state", a.doc.Command)
 		if strings.Contains(strings.Join(args, " "), "--plan") {
 			found.Fix += "; a saved plan must be made again"
@@ -129,7 +130,7 @@ func (a *app) action(run func(ctx context.Context, args []string) int) func(*cob
 		a.ran, a.doc.Command = true, command.Name()
 		defer func() {
 			if cause := recover(); cause != nil {
-				a.add(finding.Errorf("run-failed", "kfgke has a bug: %v", cause).WithDetail(string(debug.Stack())).WithFix("report it with this output"))
+				a.add(finding.Errorf(rule.RunFailed, "kfgke has a bug: %v", cause).WithDetail(string(debug.Stack())).WithFix("report it with this output"))
 				if a.doc.ExitCode = exitRefused; a.waited {
 					a.doc.ExitCode = exitUnfinished
 				}
@@ -159,7 +160,7 @@ func (a *app) failWith(err error) int { return a.stopAt(manifest.AsFinding(err))
 // stopAt tells a server that is away from a call that is at fault.
 func (a *app) stopAt(cause finding.Finding) int {
 	a.add(cause)
-	if cause.Rule == "cluster-unavailable" || cause.Rule == "google-unavailable" {
+	if cause.Rule == rule.ClusterUnavailable || cause.Rule == rule.GoogleUnavailable {
 		return exitUnfinished
 	}
 	return exitRefused
@@ -168,5 +169,5 @@ func (a *app) stopAt(cause finding.Finding) int {
 func (a *app) failed() bool { return a.doc.Count(finding.Error) > 0 }
 
 func usage(format string, args ...any) finding.Finding {
-	return finding.Errorf("usage", format, args...)
+	return finding.Errorf(rule.Usage, format, args...)
 }

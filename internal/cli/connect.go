@@ -18,6 +18,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine/apply"
 	"github.com/kfgke/kfgke/internal/engine/inventory"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/source/config"
@@ -49,7 +50,7 @@ func (a *app) connect(ctx context.Context, source *render.Result) (*kube.Client,
 	} else {
 		client, err = kube.FromKubeconfig(a.flags.kubeconfig, cmp.Or(a.flags.context, management.Context))
 	}
-	if found, ok := errors.AsType[finding.Finding](err); ok && found.Rule == "kubeconfig" && a.flags.context == "" && management.Context != "" {
+	if found, ok := errors.AsType[finding.Finding](err); ok && found.Rule == rule.Kubeconfig && a.flags.context == "" && management.Context != "" {
 		err = found.At(source.Config.Source.At("spec.management.context").Pos())
 	}
 	if err == nil {
@@ -87,7 +88,7 @@ func (a *app) endpointOf(ctx context.Context, name api.ClusterName) (server stri
 	}
 	authority, err = base64.StdEncoding.DecodeString(cluster.GetMasterAuth().GetClusterCaCertificate())
 	if err != nil || cluster.GetEndpoint() == "" {
-		return "", nil, finding.Errorf("cluster-unavailable", "%s has no endpoint yet: it is %s", name, cluster.GetStatus()).WithFix("wait until it runs")
+		return "", nil, finding.Errorf(rule.ClusterUnavailable, "%s has no endpoint yet: it is %s", name, cluster.GetStatus()).WithFix("wait until it runs")
 	}
 	return "https://" + cluster.GetEndpoint(), authority, nil
 }
@@ -95,9 +96,9 @@ func (a *app) endpointOf(ctx context.Context, name api.ClusterName) (server stri
 // googleFault tells an answer that says no from no answer.
 func googleFault(doing string, err error) finding.Finding {
 	if answer, ok := errors.AsType[*api.Error](err); ok && answer.Code >= 400 && answer.Code < 500 && answer.Code != 429 {
-		return finding.Errorf("google-refused", "cannot %s: %v", doing, err).WithFix("check the project, location and name, and that the caller has roles/container.clusterViewer")
+		return finding.Errorf(rule.GoogleRefused, "cannot %s: %v", doing, err).WithFix("check the project, location and name, and that the caller has roles/container.clusterViewer")
 	}
-	return finding.Errorf("google-unavailable", "cannot %s: %v", doing, err).WithFix("check the network and the credentials, then run again")
+	return finding.Errorf(rule.GoogleUnavailable, "cannot %s: %v", doing, err).WithFix("check the network and the credentials, then run again")
 }
 
 // open connects, and gives the objects their namespaces.
@@ -138,11 +139,11 @@ func (a *app) inventoryID(source *render.Result, set *kcc.Set) (string, error) {
 		id = referredCluster(set)
 	}
 	if id == "" {
-		return "", finding.Errorf("inventory-id", "the source has no single ContainerCluster to name its inventory after").At(finding.Pos{File: source.Dir}).
+		return "", finding.Errorf(rule.InventoryID, "the source has no single ContainerCluster to name its inventory after").At(finding.Pos{File: source.Dir}).
 			WithFix("pass --inventory ID, the same on every run")
 	}
 	if faults := append(validation.IsDNS1123Subdomain(id), validation.IsValidLabelValue(id)...); len(faults) > 0 {
-		return "", finding.Errorf("inventory-id", "%q cannot name an inventory", id).WithFix("pass --inventory with up to 63 lower-case letters, digits and dashes")
+		return "", finding.Errorf(rule.InventoryID, "%q cannot name an inventory", id).WithFix("pass --inventory with up to 63 lower-case letters, digits and dashes")
 	}
 	return id, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kfgke/kfgke/internal/check/capacity"
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -61,7 +62,7 @@ func (a *app) runCredentials(ctx context.Context, args []string, use bool) int {
 	entry.Name = fmt.Sprintf("gke_%s_%s_%s", name.Project, name.Location, name.Name)
 	file, err := entry.Save(a.flags.kubeconfig)
 	if err != nil {
-		return a.refuse(finding.Errorf("kubeconfig", "it was left as it is: %v", err).At(finding.Pos{File: file}).WithFix("mend the file, or name another with --kubeconfig"))
+		return a.refuse(finding.Errorf(rule.Kubeconfig, "it was left as it is: %v", err).At(finding.Pos{File: file}).WithFix("mend the file, or name another with --kubeconfig"))
 	}
 	a.doc.Context, a.doc.Files = entry.Name, []string{file}
 	a.closing = func(p *report.Printer) {
@@ -95,7 +96,7 @@ func (a *app) endpointFromObject(ctx context.Context, source *render.Result, o *
 		return client.Explain("read "+o.Short(), err)
 	}
 	if live == nil || live.Status.Endpoint == "" {
-		return o.Root().Errorf("cluster-unavailable", "%s has no endpoint yet", o.Short()).WithFix("run `kfgke apply` or `kfgke wait` first")
+		return o.Root().Errorf(rule.ClusterUnavailable, "%s has no endpoint yet", o.Short()).WithFix("run `kfgke apply` or `kfgke wait` first")
 	}
 	stored := kube.As[clusterObject](live)
 	entry.Authority, err = base64.StdEncoding.DecodeString(cmp.Or(stored.Status.Observed.MasterAuth.Authority, stored.Spec.MasterAuth.Authority))

@@ -19,6 +19,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine/apply"
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/report"
@@ -163,7 +164,7 @@ func (a *app) examine(ctx context.Context, client *kube.Client, source *render.R
 }
 
 func (a *app) exitForExamination() int {
-	if slices.ContainsFunc(a.doc.Findings, func(f finding.Finding) bool { return f.Rule == "cluster-unavailable" }) {
+	if slices.ContainsFunc(a.doc.Findings, func(f finding.Finding) bool { return f.Rule == rule.ClusterUnavailable }) {
 		return exitUnfinished
 	}
 	return exitRefused
@@ -222,7 +223,7 @@ func (a *app) planAgainst(ctx context.Context, path string, own diffFlags) (*pla
 		return nil, a.failWith(err)
 	}
 	if old.Incomplete {
-		a.add(finding.Warnf("git-revision", "%s does not render whole, so objects that it had may show as new", own.against).WithFix("run `kfgke diff` against the cluster"))
+		a.add(finding.Warnf(rule.GitRevision, "%s does not render whole, so objects that it had may show as new", own.against).WithFix("run `kfgke diff` against the cluster"))
 	}
 	changes := plan.Between(kcc.NewSet(old.Objects), plan.Target{Set: kcc.NewSet(source.Objects), Partial: source.Partial()}, own.Options)
 	return changes, a.present(changes, source)
@@ -233,7 +234,7 @@ func (a *app) renderRevision(path, ref string) (*render.Result, error) {
 	root := revision.Root(path)
 	inside, ok := revision.Within(root, path)
 	if root == "" || !ok || path == "-" {
-		return nil, finding.Errorf("git-revision", "this is not in a Git repository").At(finding.Pos{File: path}).WithFix("drop --against to compare with the cluster")
+		return nil, finding.Errorf(rule.GitRevision, "this is not in a Git repository").At(finding.Pos{File: path}).WithFix("drop --against to compare with the cluster")
 	}
 	tree, err := os.MkdirTemp("", "kfgke-revision-")
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/render"
@@ -89,7 +90,7 @@ the CRD, the operator, a webhook or the scheduler. Nothing is changed.`,
 				return exitRefused
 			}
 			if !slices.ContainsFunc(source.Objects, workload.IsOne) {
-				return a.refuse(finding.Errorf("empty-source", "there is no workload here").At(finding.Pos{File: path}).
+				return a.refuse(finding.Errorf(rule.EmptySource, "there is no workload here").At(finding.Pos{File: path}).
 					WithFix("name a file that holds a job, a notebook or another kind that makes pods"))
 			}
 			client, err := kube.FromKubeconfig(a.flags.kubeconfig, a.flags.context)

@@ -108,7 +108,7 @@ func (f *flags) validate() (faults []finding.Finding) {
 	}
 	for i := range f.ignore {
 		f.ignore[i] = strings.ToLower(strings.TrimSpace(f.ignore[i]))
-		if _, known := rule.Find(f.ignore[i]); !known {
+		if _, known := rule.Named(f.ignore[i]); !known {
 			faults = append(faults, check.UnknownRule(f.ignore[i]))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/config"
@@ -117,7 +118,7 @@ func (a *app) runGenerate(ctx context.Context, path string, mode scaffold.Mode, 
 			a.doc.Skipped = append(a.doc.Skipped, finding.Skipped{Check: "generate", Reason: "there is no " + config.FileName})
 			return exitDone
 		}
-		return a.refuse(finding.Errorf("file-missing", "there is no %s here", config.FileName).At(finding.Pos{File: dir}).
+		return a.refuse(finding.Errorf(rule.FileMissing, "there is no %s here", config.FileName).At(finding.Pos{File: dir}).
 			WithFix("name the folder that holds it, or start one with `kfgke init`"))
 	}
 	options, err := a.checkOptions(ctx, api.Off)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/revision"
 )
@@ -137,13 +138,13 @@ func replaceFile(path string, data []byte) error {
 }
 
 func unwritable(file string, err error) finding.Finding {
-	return finding.Errorf("file-unwritable", "cannot write it: %v", err).At(finding.Pos{File: file}).WithFix("name a file in a folder that can be written")
+	return finding.Errorf(rule.FileUnwritable, "cannot write it: %v", err).At(finding.Pos{File: file}).WithFix("name a file in a folder that can be written")
 }
 
 // confirm asks for one of the answers at a terminal. Without one, only --yes will do.
 func (a *app) confirm(ctx context.Context, question string, answers ...string) bool {
 	if _, isTerminal := terminal(a.stdin); !isTerminal {
-		a.add(finding.Errorf("not-confirmed", "there is no terminal to confirm at, so nothing was changed").WithFix("pass --yes"))
+		a.add(finding.Errorf(rule.NotConfirmed, "there is no terminal to confirm at, so nothing was changed").WithFix("pass --yes"))
 		return false
 	}
 	_, _ = io.WriteString(a.stderr, report.Clean(question)+" ")
@@ -162,6 +163,6 @@ func (a *app) confirm(ctx context.Context, question string, answers ...string) b
 	case <-ctx.Done():
 		a.notes.Line("")
 	}
-	a.add(finding.Errorf("not-confirmed", "not confirmed, so nothing was changed").WithFix("answer %q to go on", answers[0]))
+	a.add(finding.Errorf(rule.NotConfirmed, "not confirmed, so nothing was changed").WithFix("answer %q to go on", answers[0]))
 	return false
 }

@@ -19,23 +19,24 @@ func (a *app) explainCommand() *cobra.Command {
 		Example: `  kfgke explain ref-name-is-email`,
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return rule.Names(), cobra.ShellCompDirectiveNoFileComp
+			return rule.Texts(), cobra.ShellCompDirectiveNoFileComp
 		},
 		Run: a.action(func(_ context.Context, args []string) int {
 			if len(args) == 0 {
 				return a.listRules()
 			}
-			entry, known := rule.Find(strings.ToLower(strings.Trim(args[0], "[]")))
+			name, known := rule.Named(strings.ToLower(strings.Trim(args[0], "[]")))
 			if !known {
 				return a.refuse(check.UnknownRule(args[0]))
 			}
-			a.doc.Rules = []rule.Rule{entry}
-			silence := "--ignore " + entry.Name + ", or the comment `# kfgke:ignore " + entry.Name + "` on or above the line"
+			entry := name.Entry()
+			a.doc.Rules = []rule.Entry{entry}
+			silence := "--ignore " + entry.Name.String() + ", or the comment `# kfgke:ignore " + entry.Name.String() + "` on or above the line"
 			if entry.Firm {
 				silence = "it cannot be silenced"
 			}
 			a.closing = func(p *report.Printer) {
-				p.Table([][]string{{"Rule:", entry.Name}, {"Reason:", entry.Reason}, {"Fix:", entry.Fix}, {"Source:", entry.Source}, {"Silence:", silence}})
+				p.Table([][]string{{"Rule:", entry.Name.String()}, {"Reason:", entry.Reason}, {"Fix:", entry.Fix}, {"Source:", entry.Source}, {"Silence:", silence}})
 			}
 			return exitDone
 		}),
@@ -49,7 +50,7 @@ func (a *app) listRules() int {
 	a.closing = func(p *report.Printer) {
 		var rows [][]string
 		for _, entry := range a.doc.Rules {
-			rows = append(rows, []string{entry.Name, entry.Reason})
+			rows = append(rows, []string{entry.Name.String(), entry.Reason})
 		}
 		p.Table(rows)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/report"
@@ -108,6 +109,6 @@ func (a *app) needGoogle(ctx context.Context, purpose string) error {
 }
 
 func noCredentials(message string) finding.Finding {
-	return finding.Errorf("google-credentials", "%s", message).
+	return finding.Errorf(rule.GoogleCredentials, "%s", message).
 		WithFix("run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS or GOOGLE_OAUTH_ACCESS_TOKEN; --gcp must not be off")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine/apply"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -98,8 +99,8 @@ func (a *app) watcher(ctx context.Context, args []string) (*apply.Engine, int) {
 	held, err := a.loadInventory(ctx, client, source, set)
 	if err != nil {
 		switch cause := manifest.AsFinding(err); cause.Rule {
-		case "inventory-id":
-		case "permission-denied":
+		case rule.InventoryID:
+		case rule.PermissionDenied:
 			a.doc.Skipped = append(a.doc.Skipped, finding.Skipped{Check: "earlier failures", Reason: cause.Message})
 		default:
 			return nil, a.stopAt(cause)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kfgke/kfgke/internal/finding/rule"
 )
 
 // Severity says how sure a finding is.
@@ -35,8 +37,8 @@ func (p Pos) String() string {
 
 // Finding is one fault: where it is, what it is, and what ends it.
 type Finding struct {
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
+	Rule     rule.Name `json:"rule"`
+	Severity Severity  `json:"severity"`
 	Pos
 	Object  string `json:"object"`
 	Field   string `json:"field"`
@@ -56,18 +58,24 @@ type Edit struct {
 }
 
 // New starts a finding; At and WithFix complete it.
-func New(severity Severity, rule, format string, args ...any) Finding {
-	return Finding{Rule: rule, Severity: severity, Message: fmt.Sprintf(format, args...)}
+func New(severity Severity, name rule.Name, format string, args ...any) Finding {
+	return Finding{Rule: name, Severity: severity, Message: fmt.Sprintf(format, args...)}
 }
 
 // Errorf starts an error.
-func Errorf(rule, format string, args ...any) Finding { return New(Error, rule, format, args...) }
+func Errorf(name rule.Name, format string, args ...any) Finding {
+	return New(Error, name, format, args...)
+}
 
 // Warnf starts a warning.
-func Warnf(rule, format string, args ...any) Finding { return New(Warning, rule, format, args...) }
+func Warnf(name rule.Name, format string, args ...any) Finding {
+	return New(Warning, name, format, args...)
+}
 
 // Infof starts a note.
-func Infof(rule, format string, args ...any) Finding { return New(Info, rule, format, args...) }
+func Infof(name rule.Name, format string, args ...any) Finding {
+	return New(Info, name, format, args...)
+}
 
 // At places the finding.
 func (f Finding) At(pos Pos) Finding { f.Pos = pos; return f }

@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 )
 
 const (
@@ -55,7 +56,7 @@ func FromKubeconfig(path, contextName string) (*Client, error) {
 		err = errors.New("there is no kubeconfig, or it has no current context")
 	}
 	if err != nil {
-		return nil, finding.Errorf("kubeconfig", "cannot choose a cluster: %v", err).
+		return nil, finding.Errorf(rule.Kubeconfig, "cannot choose a cluster: %v", err).
 			WithFix("pass --kubeconfig and --context, or set management.context in kfgke.yaml; kubectl config get-contexts lists them")
 	}
 	if raw, err := loader.RawConfig(); err == nil && contextName == "" {
@@ -72,7 +73,8 @@ func New(config *rest.Config, name, namespace string) (*Client, error) {
 	config.ContentType, config.AcceptContentTypes = "application/json", "application/json"
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
-		return nil, finding.Errorf("kubeconfig", "cannot use the context %q: %v", name, err).WithFix("mend its entry in the kubeconfig")
+		return nil, finding.Errorf(rule.Kubeconfig, "cannot use the context %q: %v", name, err).
+			WithFix("mend its entry in the kubeconfig")
 	}
 	return &Client{Name: name, Namespace: namespace, rest: client}, nil
 }
@@ -137,11 +139,14 @@ func (c *Client) Explain(doing string, err error) finding.Finding {
 	cause := fmt.Sprintf("cannot %s on %q: %v", doing, c.Name, err)
 	switch {
 	case apierrors.IsUnauthorized(err):
-		return finding.Errorf("cluster-unavailable", "%s", cause).WithFix("log in again; the cluster does not accept these credentials")
+		return finding.Errorf(rule.ClusterUnavailable, "%s", cause).
+			WithFix("log in again; the cluster does not accept these credentials")
 	case apierrors.IsBadRequest(err) || apierrors.IsInvalid(err) || apierrors.IsConflict(err):
-		return finding.Errorf("write-refused", "%s", cause).WithFix("act on the server's message, then run again")
+		return finding.Errorf(rule.WriteRefused, "%s", cause).WithFix("act on the server's message, then run again")
 	case apierrors.IsForbidden(err):
-		return finding.Errorf("permission-denied", "%s", cause).WithFix("run kfgke doctor, which prints the Role that is needed")
+		return finding.Errorf(rule.PermissionDenied, "%s", cause).
+			WithFix("run kfgke doctor, which prints the Role that is needed")
 	}
-	return finding.Errorf("cluster-unavailable", "%s", cause).WithFix("check the context and the network, for example with kubectl --context %s version", c.Name)
+	return finding.Errorf(rule.ClusterUnavailable, "%s", cause).
+		WithFix("check the context and the network, for example with kubectl --context %s version", c.Name)
 }

@@ -4,6 +4,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 )
 
 // expander turns a parsed document into a plain tree, so that no later stage meets an
@@ -25,7 +26,7 @@ func (e *expander) node(n *yaml.Node, depth int, aliased bool) (*yaml.Node, erro
 	}
 	if aliased {
 		if e.copied += 1 + len(n.Value)/64; e.copied > MaxAliasNodes {
-			return nil, finding.Errorf("limit-exceeded", "aliases expand to more than %d values", MaxAliasNodes).
+			return nil, finding.Errorf(rule.LimitExceeded, "aliases expand to more than %d values", MaxAliasNodes).
 				At(e.pos(n)).WithFix("use fewer nested aliases")
 		}
 		duplicate := *n
@@ -60,7 +61,8 @@ func (e *expander) flatten(n *yaml.Node) error {
 		case key.Tag == "!!merge":
 			merged = append(merged, value)
 		case repeated:
-			found := finding.Errorf("duplicate-key", "the key %q is set twice; the first is on line %d", key.Value, pairs[at].Line).
+			found := finding.Errorf(rule.DuplicateKey, "the key %q is set twice; the first is on line %d", key.Value,
+				pairs[at].Line).
 				At(e.pos(key)).WithFix(`keep one of them, or put "---" between two objects`)
 			found.Field = key.Value
 			e.log.Add(found)
@@ -72,7 +74,8 @@ func (e *expander) flatten(n *yaml.Node) error {
 	}
 	for _, source := range merged {
 		if source.Kind != yaml.MappingNode {
-			return finding.Errorf("yaml-syntax", "a merge key (<<) takes a mapping").At(e.pos(source)).WithFix("point it at the anchor of a mapping")
+			return finding.Errorf(rule.YAMLSyntax, "a merge key (<<) takes a mapping").At(e.pos(source)).
+				WithFix("point it at the anchor of a mapping")
 		}
 		for key, value := range Pairs(source) {
 			if _, set := seen[key.Value]; !set {

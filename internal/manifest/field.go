@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 )
 
 // Path leads to a field. A step into a list is written "[0]".
@@ -167,8 +168,8 @@ func (f Field) True() bool { return strings.EqualFold(f.Text(), "true") }
 func (f Field) False() bool { return strings.EqualFold(f.Text(), "false") }
 
 // Findingf starts a finding at the field.
-func (f Field) Findingf(severity finding.Severity, rule, format string, args ...any) finding.Finding {
-	return f.Blame(finding.New(severity, rule, format, args...))
+func (f Field) Findingf(severity finding.Severity, name rule.Name, format string, args ...any) finding.Finding {
+	return f.Blame(finding.New(severity, name, format, args...))
 }
 
 // Blame places a finding at the field.
@@ -178,16 +179,16 @@ func (f Field) Blame(found finding.Finding) finding.Finding {
 }
 
 // Errorf starts an error at the field.
-func (f Field) Errorf(rule, format string, args ...any) finding.Finding {
-	return f.Findingf(finding.Error, rule, format, args...)
+func (f Field) Errorf(name rule.Name, format string, args ...any) finding.Finding {
+	return f.Findingf(finding.Error, name, format, args...)
 }
 
 // Warnf starts a warning at the field.
-func (f Field) Warnf(rule, format string, args ...any) finding.Finding {
-	return f.Findingf(finding.Warning, rule, format, args...)
+func (f Field) Warnf(name rule.Name, format string, args ...any) finding.Finding {
+	return f.Findingf(finding.Warning, name, format, args...)
 }
 
 // Infof starts a note at the field.
-func (f Field) Infof(rule, format string, args ...any) finding.Finding {
-	return f.Findingf(finding.Info, rule, format, args...)
+func (f Field) Infof(name rule.Name, format string, args ...any) finding.Finding {
+	return f.Findingf(finding.Info, name, format, args...)
 }

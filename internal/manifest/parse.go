@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 )
 
 // Limits on input, far above real use. docs/limits.md states them.
@@ -31,7 +32,7 @@ func Read(name string, r io.Reader) ([]byte, error) {
 		return nil, Unreadable(name, err)
 	}
 	if len(data) > MaxFileBytes {
-		return nil, finding.Errorf("limit-exceeded", "the file is larger than %d MiB", MaxFileBytes>>20).
+		return nil, finding.Errorf(rule.LimitExceeded, "the file is larger than %d MiB", MaxFileBytes>>20).
 			At(finding.Pos{File: name}).WithFix("split it into smaller files")
 	}
 	return data, nil
@@ -52,7 +53,7 @@ func Unreadable(name string, err error) finding.Finding {
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return finding.Errorf("file-unreadable", "cannot read %s: %v", name, err).
+	return finding.Errorf(rule.FileUnreadable, "cannot read %s: %v", name, err).
 		At(finding.Pos{File: name}).WithFix("check the path and its permissions")
 }
 
@@ -61,7 +62,8 @@ func Unreadable(name string, err error) finding.Finding {
 // The error is a finding, and means that nothing of the file is usable.
 func Parse(name string, data []byte, log *finding.Log) ([]*yaml.Node, error) {
 	if !utf8.Valid(data) {
-		return nil, finding.Errorf("file-encoding", "the file is not UTF-8 text; Windows tools often save UTF-16 or a code page").
+		return nil, finding.Errorf(rule.FileEncoding,
+			"the file is not UTF-8 text; Windows tools often save UTF-16 or a code page").
 			At(finding.Pos{File: name, Line: 1}).WithFix("save it as UTF-8")
 	}
 	data = Unix(data)
@@ -117,16 +119,20 @@ func syntaxError(name string, data []byte, err error) finding.Finding {
 		case templateLine.MatchString(line):
 			return template(here)
 		case conflictLine.MatchString(line):
-			return finding.Errorf("yaml-syntax", "the file holds an unresolved merge conflict").At(here).WithFix("resolve the conflict")
+			return finding.Errorf(rule.YAMLSyntax, "the file holds an unresolved merge conflict").At(here).
+				WithFix("resolve the conflict")
 		case strings.HasPrefix(line, "```"):
-			return finding.Errorf("yaml-syntax", "the line is a Markdown fence").At(here).WithFix("remove the lines with backticks")
+			return finding.Errorf(rule.YAMLSyntax, "the line is a Markdown fence").At(here).
+				WithFix("remove the lines with backticks")
 		case strings.Contains(line, "\u00a0") && number >= pos.Line-1 && number <= pos.Line+1:
-			return finding.Errorf("yaml-syntax", "the line holds a no-break space, as text copied from a web page can").At(here).WithFix("type its spaces again")
+			return finding.Errorf(rule.YAMLSyntax, "the line holds a no-break space, as text copied from a web page can").
+				At(here).WithFix("type its spaces again")
 		case tabLine.MatchString(line) && number >= pos.Line && (number <= pos.Line+1 || strings.Contains(problem, "tab")):
-			return finding.Errorf("yaml-syntax", "the line is indented with a tab, which YAML forbids").At(here).WithFix("indent with spaces")
+			return finding.Errorf(rule.YAMLSyntax, "the line is indented with a tab, which YAML forbids").At(here).
+				WithFix("indent with spaces")
 		}
 	}
-	found := finding.Errorf("yaml-syntax", "not valid YAML: %s", problem).At(pos)
+	found := finding.Errorf(rule.YAMLSyntax, "not valid YAML: %s", problem).At(pos)
 	switch {
 	case strings.Contains(problem, "control characters"):
 		return found.WithFix("remove the control characters; if the file is UTF-16, save it as UTF-8")
@@ -137,12 +143,12 @@ func syntaxError(name string, data []byte, err error) finding.Finding {
 }
 
 func template(pos finding.Pos) finding.Finding {
-	return finding.Errorf("helm-template", "the file is a Helm or Go template ({{ ... }}), not plain YAML").At(pos).
+	return finding.Errorf(rule.HelmTemplate, "the file is a Helm or Go template ({{ ... }}), not plain YAML").At(pos).
 		WithFix("render it first: helm template CHART | kfgke check -")
 }
 
 func tooDeep(pos finding.Pos) finding.Finding {
-	return finding.Errorf("limit-exceeded", "nesting is deeper than %d levels, or an alias contains itself", MaxNesting).
+	return finding.Errorf(rule.LimitExceeded, "nesting is deeper than %d levels, or an alias contains itself", MaxNesting).
 		At(pos).WithFix("flatten the document")
 }
 
@@ -151,7 +157,7 @@ func AsFinding(err error) finding.Finding {
 	if found, ok := errors.AsType[finding.Finding](err); ok {
 		return found
 	}
-	return finding.Errorf("run-failed", "%v", err).WithFix("mend the cause above and run the command again")
+	return finding.Errorf(rule.RunFailed, "%v", err).WithFix("mend the cause above and run the command again")
 }
 
 // Encode writes documents as one YAML stream.

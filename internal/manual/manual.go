@@ -62,15 +62,15 @@ func rules() string {
 		"Rules marked * cannot be silenced, nor can a fault that kept part of the source from being read.\n")
 	for _, topic := range rule.Topics() {
 		fmt.Fprintf(&page, "\n## %s\n\nSource: %s.\n\n| Rule | Reason | Fix |\n|---|---|---|\n", topic.Title, topic.Source)
-		for _, rule := range topic.Rules {
-			mark, reason := "", rule.Reason
-			if rule.Firm {
+		for _, entry := range topic.Rules {
+			mark, reason := "", entry.Reason
+			if entry.Firm {
 				mark = " *"
 			}
-			if rule.Source != topic.Source {
-				reason += " Source: " + rule.Source + "."
+			if entry.Source != topic.Source {
+				reason += " Source: " + entry.Source + "."
 			}
-			fmt.Fprintf(&page, "| `%s`%s | %s | %s |\n", rule.Name, mark, reason, rule.Fix)
+			fmt.Fprintf(&page, "| `%s`%s | %s | %s |\n", entry.Name, mark, reason, entry.Fix)
 		}
 	}
 	return page.String()

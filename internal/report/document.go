@@ -29,13 +29,13 @@ type Document struct {
 	Placements []workload.Placement `json:"placements,omitzero"`
 	Fixed      []fix.Fixed          `json:"fixed,omitzero"`
 	// Files lists what was written.
-	Files     []string    `json:"files,omitzero"`
-	Manifests []plan.Tree `json:"manifests,omitzero"`
-	Versions  *Versions   `json:"versions,omitempty"`
-	Rules     []rule.Rule `json:"rules,omitzero"`
-	Context   string      `json:"context,omitempty"`
-	Version   string      `json:"version,omitempty"`
-	ExitCode  int         `json:"exitCode"`
+	Files     []string     `json:"files,omitzero"`
+	Manifests []plan.Tree  `json:"manifests,omitzero"`
+	Versions  *Versions    `json:"versions,omitempty"`
+	Rules     []rule.Entry `json:"rules,omitzero"`
+	Context   string       `json:"context,omitempty"`
+	Version   string       `json:"version,omitempty"`
+	ExitCode  int          `json:"exitCode"`
 
 	Command string `json:"-"`
 	// Checked names the objects that were judged, and Cluster the one cluster among them.

@@ -50,10 +50,11 @@ func codeQuality(w io.Writer, d *Document) error {
 	issues := []qualityIssue{}
 	seen := map[string]int{}
 	for _, found := range d.Findings {
-		issue := qualityIssue{Description: Clean(withFix(found)), CheckName: found.Rule, Severity: severities[found.Severity]}
+		issue := qualityIssue{Description: Clean(withFix(found)), CheckName: found.Rule.String(),
+			Severity: severities[found.Severity]}
 		issue.Location.Path, issue.Location.Lines.Begin = d.pathInRepository(found.File), max(found.Line, 1)
 		// The line is left out, so that a finding stays the same one when lines move.
-		identity := fmt.Sprintf("%q", []string{found.Rule, issue.Location.Path, found.Object, found.Field})
+		identity := fmt.Sprintf("%q", []string{issue.CheckName, issue.Location.Path, found.Object, found.Field})
 		seen[identity]++
 		issue.Fingerprint = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity, seen[identity])))
 		issues = append(issues, issue)
@@ -158,7 +159,7 @@ func junit(w io.Writer, d *Document) error {
 	// With --strict, warnings alone fail the run.
 	failsOnWarnings := d.ExitCode == 1 && d.Count(finding.Error) == 0
 	for _, found := range d.Findings {
-		test := suite.named(cmp.Or(found.Object, found.Rule))
+		test := suite.named(cmp.Or(found.Object, found.Rule.String()))
 		text := fmt.Sprintf("%s: %s [%s]", found.Severity, withFix(found), found.Rule)
 		if found.File != "" {
 			test.File, text = Clean(d.pathInRepository(found.File)), found.String()+": "+text

@@ -57,7 +57,8 @@ func Markdown(w io.Writer, d *Document) error {
 			fmt.Fprintf(out, "- and %d more\n", len(d.Findings)-i)
 			break
 		}
-		fmt.Fprintf(out, "- **%s** %s %s  \n  %s", found.Severity, code(found.Rule), code(found.String()), code(found.Message))
+		fmt.Fprintf(out, "- **%s** %s %s  \n  %s", found.Severity, code(found.Rule.String()), code(found.String()),
+			code(found.Message))
 		if found.Fix != "" {
 			fmt.Fprintf(out, "  \n  Fix: %s", code(found.Fix))
 		}

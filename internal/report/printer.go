@@ -122,7 +122,8 @@ func (p *Printer) Findings(findings []finding.Finding, budget int) {
 
 func (p *Printer) finding(found finding.Finding) []string {
 	tint := map[finding.Severity]color{finding.Error: red, finding.Warning: yellow, finding.Info: cyan}[found.Severity]
-	head := p.paint(tint, string(found.Severity)+":") + " " + Clean(found.Message) + " " + p.paint(dim, "["+found.Rule+"]")
+	head := p.paint(tint, string(found.Severity)+":") + " " + Clean(found.Message) + " " +
+		p.paint(dim, "["+found.Rule.String()+"]")
 	if found.File != "" {
 		head = p.paint(bold, found.String()+":") + " " + head
 	}

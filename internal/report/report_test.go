@@ -11,6 +11,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/test/kit"
@@ -20,7 +21,8 @@ const awkward = "a\x1b[2J\r\x1b[0Ksection_start:1:x\r\n/merge\n``` <b>@all</b> ]
 
 func document(line int) *report.Document {
 	d := &report.Document{Command: "apply", ExitCode: 3, Cluster: report.Cluster{Name: awkward}, Checked: []string{"Kind/a", "Kind/b"}}
-	found := finding.Errorf("gke-quota", "%s", awkward).At(finding.Pos{File: "./c/pool.yaml", Line: line}).WithFix("%s", awkward).WithDetail(awkward)
+	found := finding.Errorf(rule.GKEQuota, "%s", awkward).At(finding.Pos{File: "./c/pool.yaml", Line: line}).
+		WithFix("%s", awkward).WithDetail(awkward)
 	found.Object = "Kind/a"
 	d.Add(finding.Log{Findings: []finding.Finding{found, found}, Skipped: []finding.Skipped{{Check: "quota", Reason: awkward}}})
 	d.Cluster.Name = strings.TrimSuffix(awkward, "ya29.a0AfB_secret")
@@ -111,9 +113,10 @@ func TestDotenvHoldsOnlyPlainWords(t *testing.T) {
 }
 
 func TestFindingsAreBoundedAndErrorsComeLastToTheCut(t *testing.T) {
-	long := finding.Warnf("quota", "%s", strings.Repeat("x", 1e6)).WithDetail(slices.Repeat([]string{"line"}, 500)...)
+	long := finding.Warnf(rule.Quota, "%s", strings.Repeat("x", 1e6)).WithDetail(slices.Repeat([]string{"line"}, 500)...)
 	var out strings.Builder
-	(&report.Printer{Out: &out}).Findings(append(slices.Repeat([]finding.Finding{long}, 50), finding.Errorf("timeout", "the cause")), report.DiagnosisLines)
+	(&report.Printer{Out: &out}).Findings(append(slices.Repeat([]finding.Finding{long}, 50),
+		finding.Errorf(rule.Timeout, "the cause")), report.DiagnosisLines)
 	first, _, _ := strings.Cut(out.String(), "\n\n")
 	if text := out.String(); strings.Count(text, "\n") > report.DiagnosisLines || strings.Count(first, "\n") >= report.LinesPerCause || len(text) > 20_000 || !strings.Contains(text, "the cause") {
 		t.Errorf("%d lines, %d bytes", strings.Count(text, "\n"), len(text))
@@ -125,7 +128,8 @@ func TestTheLineAtFaultIsShownUnlessItIsSecret(t *testing.T) {
 	for line, shown := range map[int]bool{1: true, 2: false, 4: false} {
 		var out strings.Builder
 		printer := &report.Printer{Out: &out, Sources: map[string][]byte{"a.yaml": []byte(source)}}
-		printer.Findings([]finding.Finding{finding.Errorf("wrong-type", "wrong").At(finding.Pos{File: "a.yaml", Line: line})}, report.CheckLines)
+		printer.Findings([]finding.Finding{finding.Errorf(rule.WrongType, "wrong").
+			At(finding.Pos{File: "a.yaml", Line: line})}, report.CheckLines)
 		if strings.Contains(out.String(), " | ") != shown {
 			t.Errorf("line %d:\n%s", line, &out)
 		}

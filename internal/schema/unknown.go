@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -13,9 +14,10 @@ import (
 // unknown explains a key that the schema lacks: a slip, the wrong level, or neither.
 func (v *validator) unknown(f manifest.Field, parent *Node) finding.Finding {
 	name := f.Name()
-	found := f.Errorf("unknown-field", "%s has no field %s", f.Object.Kind, f.Path)
+	found := f.Errorf(rule.UnknownField, "%s has no field %s", f.Object.Kind, f.Path)
 	if f.Path.String() == "metadata.clusterName" {
-		return f.Errorf("metadata-cluster-name", "metadata.clusterName was removed in Kubernetes 1.25, and the server refuses the object").
+		return f.Errorf(rule.MetadataClusterName,
+			"metadata.clusterName was removed in Kubernetes 1.25, and the server refuses the object").
 			WithFix("remove the line").WithEdit(f.Drop())
 	}
 	if right, ok := suggest.Respell(name, parent.keys()); ok {
@@ -44,7 +46,7 @@ func related(name, key string) bool {
 }
 
 func misplaced(f manifest.Field, homes []string) finding.Finding {
-	return f.Errorf("misplaced-field", "%s is at the wrong level: %s has no field %s", f.Name(), f.Object.Kind, f.Path).
+	return f.Errorf(rule.MisplacedField, "%s is at the wrong level: %s has no field %s", f.Name(), f.Object.Kind, f.Path).
 		WithFix("did you mean to put it under %s?", strings.Join(homes, " or "))
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -64,14 +65,15 @@ func (v *validator) hasType(f manifest.Field, wanted Type) bool {
 		if want == "array" {
 			fix += `, with "- " before each item`
 		}
-		v.add(f.Errorf("wrong-type", "%s must be %s, not %s", name, typeWords[want], describe(got)).WithFix("%s", fix))
+		v.add(f.Errorf(rule.WrongType, "%s must be %s, not %s", name, typeWords[want], describe(got)).WithFix("%s", fix))
 		return false
 	}
 	typed := f.Typed()
 	if manifest.IsSecret(f.Object.ID, f.Path) {
 		typed = manifest.Hidden
 	}
-	found := f.Errorf("wrong-type", "%s must be %s, but %s is read as %s", name, typeWords[want], quoteIf(got == "string", typed), describe(got))
+	found := f.Errorf(rule.WrongType, "%s must be %s, but %s is read as %s", name, typeWords[want],
+		quoteIf(got == "string", typed), describe(got))
 	truth, isBool := manifest.OldBool(typed)
 	number, err := strconv.Atoi(typed)
 	switch {
@@ -117,7 +119,8 @@ func (v *validator) object(f manifest.Field, node *Node) {
 		if f.Key(name).Exists() || property != nil && property.Default != nil || suggest.Nearest(name, misspelt) != "" {
 			continue
 		}
-		v.add(f.Key(name).Errorf("required-field", "%s is required", f.Key(name).Path).WithFix("add %q%s", name, under(f.Path)))
+		v.add(f.Key(name).Errorf(rule.RequiredField, "%s is required", f.Key(name).Path).
+			WithFix("add %q%s", name, under(f.Path)))
 	}
 	if len(node.OneOf) > 0 && countMatches(f, node.OneOf) != 1 {
 		v.add(exclusive(f, node))
@@ -165,19 +168,22 @@ func exclusive(f manifest.Field, node *Node) finding.Finding {
 			if name.Pos().File != external.Pos().File && external.Pos().File == f.Object.Pos().File || name.Pos().File == external.Pos().File && name.Pos().Line > external.Pos().Line {
 				later = name
 			}
-			return later.Errorf("ref-name-and-external", `%s has both "name" and "external"`, f.Name()).WithFix(fix)
+			return later.Errorf(rule.RefNameAndExternal, `%s has both "name" and "external"`, f.Name()).WithFix(fix)
 		case external.Exists() && f.Key("namespace").Exists():
-			return f.Key("namespace").Errorf("ref-name-and-external", `%s has "namespace" with "external"; it goes only with "name"`, f.Name()).
+			return f.Key("namespace").
+				Errorf(rule.RefNameAndExternal, `%s has "namespace" with "external"; it goes only with "name"`, f.Name()).
 				WithFix(`remove "namespace"`).WithEdit(f.Key("namespace").Drop())
 		case !name.Exists() && !external.Exists():
-			return f.Errorf("ref-empty", `%s has neither "name" nor "external"`, f.Name()).WithFix("%s", strings.Replace(fix, "keep", "add", 1))
+			return f.Errorf(rule.RefEmpty, `%s has neither "name" nor "external"`, f.Name()).
+				WithFix("%s", strings.Replace(fix, "keep", "add", 1))
 		}
 	}
 	var options []string
 	for _, option := range node.OneOf {
 		options = append(options, strings.Join(option.Required, " with "))
 	}
-	return f.Errorf("exclusive-fields", "%s needs exactly one of: %s", f.Path, strings.Join(options, "; ")).WithFix("set one of them, and only one")
+	return f.Errorf(rule.ExclusiveFields, "%s needs exactly one of: %s", f.Path, strings.Join(options, "; ")).
+		WithFix("set one of them, and only one")
 }
 
 var patterns sync.Map
@@ -188,7 +194,7 @@ func (v *validator) scalar(f manifest.Field, node *Node) {
 		allowed = append(allowed, fmt.Sprint(value))
 	}
 	if allowed != nil && !slices.Contains(allowed, f.Text()) {
-		v.add(f.Errorf("invalid-value", "%s cannot be %q", f.Path, f.Text()).
+		v.add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, f.Text()).
 			WithFix("%s", suggest.Or(f.Text(), allowed, "use one of "+finding.Few(allowed, 12))))
 	}
 	if node.Pattern != "" {
@@ -198,15 +204,16 @@ func (v *validator) scalar(f manifest.Field, node *Node) {
 			patterns.Store(node.Pattern, compiled)
 		}
 		if pattern := compiled.(*regexp.Regexp); pattern != nil && !pattern.MatchString(f.Text()) {
-			v.add(f.Errorf("invalid-value", "%s cannot be %q", f.Path, f.Text()).WithFix("write a value that matches %s", node.Pattern))
+			v.add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, f.Text()).
+				WithFix("write a value that matches %s", node.Pattern))
 		}
 	}
 	if number, err := strconv.ParseFloat(f.Text(), 64); err == nil {
 		if node.Minimum != nil && number < *node.Minimum {
-			v.add(f.Errorf("out-of-range", "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or more", *node.Minimum))
+			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or more", *node.Minimum))
 		}
 		if node.Maximum != nil && number > *node.Maximum {
-			v.add(f.Errorf("out-of-range", "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or less", *node.Maximum))
+			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or less", *node.Maximum))
 		}
 	}
 }

@@ -5,10 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -132,10 +135,23 @@ func Errors(findings []finding.Finding) (errors []finding.Finding) {
 func Find(t testing.TB, findings []finding.Finding, rule string) finding.Finding {
 	t.Helper()
 	for _, found := range findings {
-		if found.Rule == rule {
+		if found.Rule.String() == rule {
 			return found
 		}
 	}
 	t.Fatalf("no finding of the rule %s among:%s", rule, Describe(findings))
 	return finding.Finding{}
+}
+
+// Sources lists the product's files with one of the extensions, from the top of the checkout. Tests are left out.
+func Sources(t testing.TB, extensions ...string) (files []string) {
+	t.Helper()
+	Must(t, fs.WalkDir(os.DirFS(Root()), "internal", func(file string, _ fs.DirEntry, err error) error {
+		isTest := strings.HasSuffix(file, "_test.go") || strings.Contains(file, "/testdata/")
+		if slices.Contains(extensions, filepath.Ext(file)) && !isTest {
+			files = append(files, file)
+		}
+		return err
+	}))
+	return files
 }

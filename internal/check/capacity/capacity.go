@@ -10,6 +10,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/google/facts"
 )
@@ -99,7 +100,8 @@ func (c *checker) availability(ctx context.Context, at place, region api.Scope, 
 		}
 		gpu, err := c.client.AcceleratorType(ctx, at.project, zone, pool.GPUType)
 		if note(err, &noGPU, zone) && gpu.MaximumCardsPerInstance > 0 && pool.GPUCount > gpu.MaximumCardsPerInstance {
-			c.Add(pool.Field.Key("guestAccelerator").Errorf("gpu-count", "a node in %s can have at most %d of %s", zone, gpu.MaximumCardsPerInstance, pool.GPUType).WithFix("lower the count"))
+			c.Add(pool.Field.Key("guestAccelerator").Errorf(rule.GPUCount, "a node in %s can have at most %d of %s", zone,
+				gpu.MaximumCardsPerInstance, pool.GPUType).WithFix("lower the count"))
 		}
 	}
 	c.Confirmed[pool.Object.String()] = complete
@@ -110,7 +112,8 @@ func (c *checker) availability(ctx context.Context, at place, region api.Scope, 
 		c.Add(c.gpuMissing(ctx, at, pool, noGPU).WithSeverity(severity))
 	}
 	if noMachine != nil {
-		c.Add(pool.Field.Key("machineType").Findingf(severity, "machine-unavailable", "Compute Engine does not offer %s in %s", pool.MachineType, strings.Join(noMachine, ", ")).
+		c.Add(pool.Field.Key("machineType").Findingf(severity, rule.MachineUnavailable,
+			"Compute Engine does not offer %s in %s", pool.MachineType, strings.Join(noMachine, ", ")).
 			WithFix("use another machine type, or other zones"))
 	}
 	return size.CPUs
@@ -121,7 +124,8 @@ func (c *checker) gpuMissing(ctx context.Context, at place, pool kcc.Pool, lacki
 	if listed := pool.ZonesField.Items(); len(listed) > 0 {
 		blamed = listed[max(0, slices.Index(pool.Zones, lacking[0]))]
 	}
-	found := blamed.Errorf("gpu-unavailable", "Compute Engine does not offer %s in %s", pool.GPUType, strings.Join(lacking, ", ")).WithFix("use another GPU, or other zones")
+	found := blamed.Errorf(rule.GPUUnavailable, "Compute Engine does not offer %s in %s", pool.GPUType,
+		strings.Join(lacking, ", ")).WithFix("use another GPU, or other zones")
 	offered, _ := c.client.ZonesWithAccelerator(ctx, at.project, pool.GPUType)
 	slices.Sort(offered)
 	if near := facts.InRegion(offered, at.region); len(near) > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -141,7 +142,8 @@ func (c *checker) quota(ctx context.Context, at place, region api.Scope, needs [
 		case quota.Limit < 0: // unlimited
 		case first > 0 && first > free:
 			found := d.blameFirst.Object.At("spec.initialNodeCount").Or(d.blameFirst.Object.At("spec.nodeCount")).
-				Errorf("quota", "the first nodes need %d of %s, and %d of %.0f are free", first, metric, max(free, 0), quota.Limit).WithFix(fix, metric, at.region)
+				Errorf(rule.Quota, "the first nodes need %d of %s, and %d of %.0f are free", first, metric, max(free, 0),
+					quota.Limit).WithFix(fix, metric, at.region)
 			if d.unsure && first <= int(quota.Limit) {
 				found.Severity = finding.Warning // the usage may be these very nodes
 			}
@@ -149,7 +151,8 @@ func (c *checker) quota(ctx context.Context, at place, region api.Scope, needs [
 		case d.growth > 0 && d.growth > free || d.growth+d.running > int(quota.Limit):
 			scaling := d.blameMost.Object.At("spec.autoscaling")
 			c.Add(scaling.Key("totalMaxNodeCount").Or(scaling.Key("maxNodeCount")).
-				Warnf("quota", "at their maximum the pools need %d of %s; the limit is %.0f, with %.0f in use", d.growth+d.running, metric, quota.Limit, quota.Usage).WithFix(fix, metric, at.region))
+				Warnf(rule.Quota, "at their maximum the pools need %d of %s; the limit is %.0f, with %.0f in use",
+					d.growth+d.running, metric, quota.Limit, quota.Usage).WithFix(fix, metric, at.region))
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
@@ -22,9 +23,9 @@ import (
 // Fixed is one line that Apply changed. After is empty for a removed line.
 type Fixed struct {
 	finding.Pos
-	Rule   string `json:"rule"`
-	Before string `json:"before"`
-	After  string `json:"after"`
+	Rule   rule.Name `json:"rule"`
+	Before string    `json:"before"`
+	After  string    `json:"after"`
 }
 
 // Apply makes the edits that the findings carry. Each file is replaced whole or not at all.
@@ -39,7 +40,7 @@ func Apply(findings []finding.Finding) ([]Fixed, error) {
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		fixed, err := fixFile(file, byFile[file])
 		if err != nil {
-			return all, finding.Errorf("file-unwritable", "%s was left as it is: %v", file, err).At(finding.Pos{File: file}).
+			return all, finding.Errorf(rule.FileUnwritable, "%s was left as it is: %v", file, err).At(finding.Pos{File: file}).
 				WithFix("make room on the disk or make the file writable, then run again")
 		}
 		all = append(all, fixed...)

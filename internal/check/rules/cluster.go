@@ -6,6 +6,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -16,32 +17,42 @@ func defaultPool(c *checker, o *manifest.Object) {
 	removes, allows := kcc.RemovesDefaultPool(o), o.Annotation(kcc.AllowNodeConfig)
 	if o.At("spec.enableAutopilot").True() {
 		if removes {
-			c.Add(o.Annotation(kcc.RemoveDefaultPool).Errorf("default-pool", "an Autopilot cluster has no default pool to remove").WithFix("remove the annotation"))
+			c.Add(o.Annotation(kcc.RemoveDefaultPool).
+				Errorf(rule.DefaultPool, "an Autopilot cluster has no default pool to remove").WithFix("remove the annotation"))
 		}
 		return
 	}
 	if count := o.At("spec.initialNodeCount"); count.Int() <= 0 {
-		c.Add(count.Errorf("initial-node-count", "GKE refuses a Standard cluster with no first node, even if its default pool is then removed").WithFix("set initialNodeCount: 1"))
+		c.Add(count.Errorf(rule.InitialNodeCount,
+			"GKE refuses a Standard cluster with no first node, even if its default pool is then removed").
+			WithFix("set initialNodeCount: 1"))
 	}
 	if version := o.At("spec.nodeVersion"); removes && version.Exists() {
-		c.Add(version.Errorf("default-pool", "nodeVersion cannot be set while the default pool is removed; the cluster would never be created").
+		c.Add(version.Errorf(rule.DefaultPool,
+			"nodeVersion cannot be set while the default pool is removed; the cluster would never be created").
 			WithFix("remove nodeVersion; pools follow the control plane").WithEdit(version.Drop()))
 	}
 	config := o.At("spec.nodeConfig")
 	switch {
 	case allows.True() && !removes:
-		c.Add(allows.Warnf("default-pool", "this annotation does nothing without %s", kcc.RemoveDefaultPool).WithFix(`add %s: "true"`, kcc.RemoveDefaultPool))
+		c.Add(allows.Warnf(rule.DefaultPool, "this annotation does nothing without %s", kcc.RemoveDefaultPool).
+			WithFix(`add %s: "true"`, kcc.RemoveDefaultPool))
 	case removes && config.Exists() && !allows.True():
-		c.Add(config.Warnf("default-pool-node-config", "with the default pool removed, nodeConfig can make a ready cluster fail later, with a misleading message about node_version").
+		c.Add(config.Warnf(rule.DefaultPoolNodeConfig,
+			"with the default pool removed, nodeConfig can make a ready cluster fail later, with a misleading message about "+
+				"node_version").
 			WithFix(`move these settings to a ContainerNodePool, or add the annotation %s: "true" (Config Connector 1.152 or later)`, kcc.AllowNodeConfig))
 	}
 	for _, key := range []string{"spot", "preemptible", "guestAccelerator"} {
 		if f := config.Key(key); removes && (f.True() || len(f.Items()) > 0) {
-			c.Add(f.Warnf("default-pool-node-config", "%s applies only to the default pool, which is removed; other pools inherit nothing", key).WithFix("move it to a ContainerNodePool"))
+			c.Add(f.Warnf(rule.DefaultPoolNodeConfig,
+				"%s applies only to the default pool, which is removed; other pools inherit nothing", key).
+				WithFix("move it to a ContainerNodePool"))
 		}
 	}
 	if others := c.PoolsOf(o); !removes && !config.Exists() && slices.ContainsFunc(others, func(p kcc.Pool) bool { return p.Provisioning() != "on-demand" }) {
-		c.Add(o.Annotation(kcc.RemoveDefaultPool).Infof("default-pool", "the on-demand default pool stays beside the spot or preemptible pools, and pods will run on it").
+		c.Add(o.Annotation(kcc.RemoveDefaultPool).Infof(rule.DefaultPool,
+			"the on-demand default pool stays beside the spot or preemptible pools, and pods will run on it").
 			WithFix(`if that is not meant, create the cluster with the annotation %s: "true"`, kcc.RemoveDefaultPool))
 	}
 }
@@ -59,13 +70,16 @@ func systemPool(c *checker, o *manifest.Object) {
 	case usable >= 0:
 		pool := pools[usable]
 		blamed := pool.Field.Key("spot").Or(pool.Field.Key("preemptible")).Or(pool.Field.Key("guestAccelerator")).Or(pool.Field.Key("machineType"))
-		c.Add(blamed.Warnf("no-system-pool", "system pods can run only on spot, preemptible, GPU, Arm or sandboxed nodes of %s", o.Short()).WithFix(fix))
+		c.Add(blamed.Warnf(rule.NoSystemPool,
+			"system pods can run only on spot, preemptible, GPU, Arm or sandboxed nodes of %s", o.Short()).WithFix(fix))
 	case provisions:
 	case len(pools) == 0:
-		c.Add(o.Annotation(kcc.RemoveDefaultPool).Findingf(errorIf(c.Config != nil), "no-system-pool", "the default pool is removed and the source declares no other, so the cluster will have no nodes").WithFix(fix))
+		c.Add(o.Annotation(kcc.RemoveDefaultPool).Findingf(errorIf(c.Config != nil), rule.NoSystemPool,
+			"the default pool is removed and the source declares no other, so the cluster will have no nodes").WithFix(fix))
 	default:
 		c.Add(pools[0].Field.Key("taint").Or(pools[0].Object.At("spec.initialNodeCount")).
-			Findingf(errorIf(c.Config != nil), "no-system-pool", "every pool of %s is tainted or empty, so system pods have nowhere to run", o.Short()).WithFix(fix))
+			Findingf(errorIf(c.Config != nil), rule.NoSystemPool,
+				"every pool of %s is tainted or empty, so system pods have nowhere to run", o.Short()).WithFix(fix))
 	}
 }
 
@@ -76,11 +90,15 @@ func workloadIdentity(c *checker, o *manifest.Object) {
 	switch declared := c.DeclaredProject(o); {
 	case pool.Text() == "":
 	case legacy.Exists() && legacy.Text() != pool.Text():
-		c.Add(legacy.Errorf("workload-pool", "identityNamespace is the older name of workloadPool, and the two differ").WithFix("remove identityNamespace").WithEdit(legacy.Drop()))
+		c.Add(legacy.Errorf(rule.WorkloadPool, "identityNamespace is the older name of workloadPool, and the two differ").
+			WithFix("remove identityNamespace").WithEdit(legacy.Drop()))
 	case !wellFormed:
-		c.Add(pool.Findingf(errorIf(!strings.HasSuffix(pool.Text(), ".goog")), "workload-pool", "%q is not an identity pool", pool.Text()).WithFix("write PROJECT.svc.id.goog"))
-	case declared != "" && project != declared && !strings.Contains(declared, ":") && facts.ProjectForm.MatchString(declared):
-		c.Add(pool.Errorf("workload-pool", "the identity pool is that of %s, but the cluster is in %s", project, declared).WithFix("write %s.svc.id.goog", declared))
+		c.Add(pool.Findingf(errorIf(!strings.HasSuffix(pool.Text(), ".goog")), rule.WorkloadPool,
+			"%q is not an identity pool", pool.Text()).WithFix("write PROJECT.svc.id.goog"))
+	case declared != "" && project != declared && !strings.Contains(declared, ":") &&
+		facts.ProjectForm.MatchString(declared):
+		c.Add(pool.Errorf(rule.WorkloadPool, "the identity pool is that of %s, but the cluster is in %s", project, declared).
+			WithFix("write %s.svc.id.goog", declared))
 	}
 }
 
@@ -88,7 +106,7 @@ func workloadIdentity(c *checker, o *manifest.Object) {
 func components(c *checker, o *manifest.Object) {
 	for _, list := range []manifest.Field{o.At("spec.loggingConfig.enableComponents"), o.At("spec.monitoringConfig.enableComponents")} {
 		if texts := list.Texts(); len(texts) > 0 && suggest.Nearest("SYSTEM_COMPONENTS", texts) == "" {
-			c.Add(list.Errorf("option-requires", "other components need SYSTEM_COMPONENTS").WithFix("add it to the list"))
+			c.Add(list.Errorf(rule.OptionRequires, "other components need SYSTEM_COMPONENTS").WithFix("add it to the list"))
 		}
 	}
 }
@@ -106,25 +124,32 @@ func autoProvisioning(c *checker, o *manifest.Object) {
 	for _, limit := range scaling.Key("resourceLimits").Items() {
 		resource, most := limit.Key("resourceType"), limit.Key("maximum")
 		if limited[resource.Text()] {
-			c.Add(resource.Errorf("auto-provisioning", "%s has two limits", resource.Text()).WithFix("keep one"))
+			c.Add(resource.Errorf(rule.AutoProvisioning, "%s has two limits", resource.Text()).WithFix("keep one"))
 		}
 		limited[resource.Text()] = true
 		c.limitedResource(resource, o)
 		if least := limit.Key("minimum"); least.Int() > most.Int() && most.Exists() {
-			c.Add(least.Errorf("auto-provisioning", "the minimum (%d) is above the maximum (%d)", least.Int(), most.Int()).WithFix("lower it, or raise the maximum"))
+			c.Add(least.Errorf(rule.AutoProvisioning, "the minimum (%d) is above the maximum (%d)", least.Int(), most.Int()).
+				WithFix("lower it, or raise the maximum"))
 		} else if most.Int() <= 0 {
-			c.Add(most.Findingf(errorIf(!strings.HasPrefix(resource.Text(), "nvidia")), "auto-provisioning", "the limit on %s allows none", resource.Text()).WithFix("set a maximum above 0"))
+			c.Add(most.Findingf(errorIf(!strings.HasPrefix(resource.Text(), "nvidia")), rule.AutoProvisioning,
+				"the limit on %s allows none", resource.Text()).WithFix("set a maximum above 0"))
 		} else if need := demand(pools, resource.Text()); need > most.Int() {
-			c.Add(most.Warnf("auto-provisioning-limit", "the declared pools need up to %d of %s, and this limit of %d caps the whole cluster", need, resource.Text(), most.Int()).
+			c.Add(most.Warnf(rule.AutoProvisioningLimit,
+				"the declared pools need up to %d of %s, and this limit of %d caps the whole cluster", need, resource.Text(),
+				most.Int()).
 				WithFix("raise it to %d or more", need))
 		}
 	}
 	if !limited["cpu"] || !limited["memory"] {
-		c.Add(scaling.Key("resourceLimits").Errorf("auto-provisioning", "node auto-provisioning needs limits for both cpu and memory").WithFix("add a resourceLimits entry with a maximum for each"))
+		c.Add(scaling.Key("resourceLimits").
+			Errorf(rule.AutoProvisioning, "node auto-provisioning needs limits for both cpu and memory").
+			WithFix("add a resourceLimits entry with a maximum for each"))
 	}
 	for _, pool := range pools {
 		if pool.GPUType != "" && pool.Autoscaled && !limited[pool.GPUType] {
-			c.Add(scaling.Key("resourceLimits").Warnf("auto-provisioning-limit", "there is no limit for %s, which can keep the pool %s from growing", pool.GPUType, pool.Name).
+			c.Add(scaling.Key("resourceLimits").Warnf(rule.AutoProvisioningLimit,
+				"there is no limit for %s, which can keep the pool %s from growing", pool.GPUType, pool.Name).
 				WithFix("add one of at least %d", demand(pools, pool.GPUType)))
 		}
 	}
@@ -142,13 +167,15 @@ func demand(pools []kcc.Pool, resource string) int {
 func (c *checker) limitedResource(resource manifest.Field, cluster *manifest.Object) {
 	text := resource.Text()
 	if right, ok := suggest.Respell(strings.TrimSuffix(text, "s"), []string{"cpu", "memory"}); ok && right != text {
-		c.Add(resource.Errorf("auto-provisioning", "GKE knows no resource %q", text).WithFix("write %s", right).WithEdit(resource.Respell(right)))
+		c.Add(resource.Errorf(rule.AutoProvisioning, "GKE knows no resource %q", text).WithFix("write %s", right).
+			WithEdit(resource.Respell(right)))
 	} else if ok || text == "" || strings.HasPrefix(text, "tpu") {
 		return
 	} else if gpu, known := c.knownGPU(resource); known && !gpu.Retired(c.Now) {
 		region := facts.RegionOf(cluster.At("spec.location").Text())
 		if zones := gpu.Zones(""); facts.ZonesOf(region) != nil && len(facts.InRegion(zones, region)) == 0 {
-			c.Add(resource.Warnf("gpu-zone", "%s is not known to be offered in %s", text, region).WithFix("remove the limit, or use a region such as %s", finding.Few(regionsOf(zones), 5)))
+			c.Add(resource.Warnf(rule.GPUZone, "%s is not known to be offered in %s", text, region).
+				WithFix("remove the limit, or use a region such as %s", finding.Few(regionsOf(zones), 5)))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/table"
 )
@@ -17,9 +18,10 @@ import (
 var combinationsFile []byte
 
 type combination struct {
-	When                      []condition
-	Blame, Rule, Message, Fix string
-	Warn                      bool
+	When                []condition
+	Blame, Message, Fix string
+	Rule                rule.Name
+	Warn                bool
 }
 
 var knownCombinations = table.YAML[[]combination](combinationsFile)
@@ -77,7 +79,8 @@ func combinations(c *checker, o *manifest.Object) {
 	for _, entry := range knownCombinations() {
 		if !slices.ContainsFunc(entry.When, func(k condition) bool { return !k.holds(o, cluster) }) {
 			blamed := o.At("spec." + cmp.Or(entry.Blame, entry.When[0].path))
-			c.Add(blamed.Findingf(errorIf(!entry.Warn), cmp.Or(entry.Rule, "option-conflict"), "%s", entry.Message).WithFix("%s", entry.Fix))
+			c.Add(blamed.Findingf(errorIf(!entry.Warn), cmp.Or(entry.Rule, rule.OptionConflict), "%s", entry.Message).
+				WithFix("%s", entry.Fix))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -23,7 +24,8 @@ func cloudNames(c *checker, o *manifest.Object) {
 	if project := o.Annotation(kcc.ProjectID); project.Exists() {
 		id := project.Text()[strings.LastIndex(project.Text(), ":")+1:]
 		if !facts.ProjectForm.MatchString(id) {
-			c.Add(project.Findingf(errorIf(!matches(`^[a-z][-a-z0-9]*$|^\d+$`, id)), "invalid-name", "%q is not a project ID", project.Text()).
+			c.Add(project.Findingf(errorIf(!matches(`^[a-z][-a-z0-9]*$|^\d+$`, id)), rule.InvalidName, "%q is not a project ID",
+				project.Text()).
 				WithFix("write the ID, not the name or number: 6 to 30 lower-case letters, digits and hyphens"))
 		}
 	}
@@ -36,15 +38,19 @@ func cloudNames(c *checker, o *manifest.Object) {
 	switch {
 	case !f.Exists():
 	case limited && (len(name) < lengths[0] || len(name) > lengths[1]):
-		c.Add(f.Errorf("invalid-name", "%q has %d characters, and Google allows %d to %d for a %s", name, len(name), lengths[0], lengths[1], o.Kind).WithFix("change the name, or set spec.resourceID"))
+		c.Add(f.Errorf(rule.InvalidName, "%q has %d characters, and Google allows %d to %d for a %s", name, len(name),
+			lengths[0], lengths[1], o.Kind).WithFix("change the name, or set spec.resourceID"))
 	case limited && !facts.NameForm.MatchString(name):
-		c.Add(f.Errorf("invalid-name", "Google refuses %q as the name of a %s", name, o.Kind).WithFix("use lower-case letters, digits and hyphens, starting with a letter and not ending with a hyphen"))
+		c.Add(f.Errorf(rule.InvalidName, "Google refuses %q as the name of a %s", name, o.Kind).
+			WithFix("use lower-case letters, digits and hyphens, starting with a letter and not ending with a hyphen"))
 	case o.Kind == kcc.KindPool && len(name) == 40:
-		c.Add(f.Warnf("invalid-name", "GKE has refused pool names of 40 characters").WithFix("use at most 39"))
+		c.Add(f.Warnf(rule.InvalidName, "GKE has refused pool names of 40 characters").WithFix("use at most 39"))
 	case o.Kind == "StorageBucket" && (!matches(`^[a-z0-9][-_.a-z0-9]+[a-z0-9]$`, name) || len(name) > 63 && !strings.Contains(name, ".") || strings.HasPrefix(name, "goog")):
-		c.Add(f.Errorf("invalid-name", "Google refuses %q as a bucket's name", name).WithFix(`use 3 to 63 lower-case letters, digits, - and _, not starting with "goog"`))
+		c.Add(f.Errorf(rule.InvalidName, "Google refuses %q as a bucket's name", name).
+			WithFix(`use 3 to 63 lower-case letters, digits, - and _, not starting with "goog"`))
 	case o.Kind == kcc.KindService && !strings.Contains(name, "."):
-		c.Add(f.Errorf("invalid-name", "%q is not an API's host", name).WithFix("set spec.resourceID to a name such as container.googleapis.com"))
+		c.Add(f.Errorf(rule.InvalidName, "%q is not an API's host", name).
+			WithFix("set spec.resourceID to a name such as container.googleapis.com"))
 	}
 }
 
@@ -63,7 +69,8 @@ func cloudLabels(c *checker, o *manifest.Object) {
 		labels = slices.DeleteFunc(o.At("metadata.labels").Entries(), func(f manifest.Field) bool { return strings.Contains(f.Name(), "/") })
 	}
 	if len(labels) > 63 {
-		c.Add(o.At("metadata.labels").Errorf("cloud-label", "there are %d cloud labels, and with Config Connector's own the limit is 64", len(labels)).WithFix("remove some"))
+		c.Add(o.At("metadata.labels").Errorf(rule.CloudLabel,
+			"there are %d cloud labels, and with Config Connector's own the limit is 64", len(labels)).WithFix("remove some"))
 	}
 	if kcc.IsGKE(o.ID) {
 		labels = append(labels, o.At("spec.nodeConfig.resourceLabels").Entries()...)
@@ -71,9 +78,10 @@ func cloudLabels(c *checker, o *manifest.Object) {
 	const fix = "use at most 63 lower-case letters, digits, _ and -"
 	for _, label := range labels {
 		if !cloudLabelKey.MatchString(label.Name()) || utf8.RuneCountInString(label.Name()) > cloudLabelLength {
-			c.Add(label.Errorf("cloud-label", "Google Cloud refuses the label key %q", label.Name()).WithFix(fix + ", starting with a letter"))
+			c.Add(label.Errorf(rule.CloudLabel, "Google Cloud refuses the label key %q", label.Name()).
+				WithFix(fix + ", starting with a letter"))
 		} else if !cloudLabelValue.MatchString(label.Text()) || utf8.RuneCountInString(label.Text()) > cloudLabelLength {
-			c.Add(label.Errorf("cloud-label", "Google Cloud refuses the label value %q", label.Typed()).WithFix(fix))
+			c.Add(label.Errorf(rule.CloudLabel, "Google Cloud refuses the label value %q", label.Typed()).WithFix(fix))
 		}
 	}
 }
@@ -83,7 +91,7 @@ func locations(c *checker, o *manifest.Object) {
 	location := o.At("spec.location")
 	if location.Text() == "" {
 		if location.Exists() {
-			c.Add(location.Errorf("invalid-location", "the location is empty").WithFix("write a zone or a region"))
+			c.Add(location.Errorf(rule.InvalidLocation, "the location is empty").WithFix("write a zone or a region"))
 		}
 		return
 	}
@@ -94,13 +102,16 @@ func locations(c *checker, o *manifest.Object) {
 		switch text := zone.Text(); {
 		case !c.knownLocation(zone):
 		case !facts.IsZone(text):
-			c.Add(zone.Errorf("invalid-location", "%q is a region, and nodeLocations takes zones", text).WithFix("write zones such as %s-b", text))
+			c.Add(zone.Errorf(rule.InvalidLocation, "%q is a region, and nodeLocations takes zones", text).
+				WithFix("write zones such as %s-b", text))
 		case region != "" && facts.RegionOf(text) != region:
-			c.Add(zone.Errorf("invalid-location", "the zone %s is outside the cluster's region, %s", text, region).WithFix("use zones of %s", region))
+			c.Add(zone.Errorf(rule.InvalidLocation, "the zone %s is outside the cluster's region, %s", text, region).
+				WithFix("use zones of %s", region))
 		case seen[text]:
-			c.Add(zone.Warnf("invalid-location", "the zone %s is listed twice", text).WithFix("remove one"))
+			c.Add(zone.Warnf(rule.InvalidLocation, "the zone %s is listed twice", text).WithFix("remove one"))
 		case o.Kind == kcc.KindCluster && text == location.Text():
-			c.Add(zone.Errorf("node-locations-own-zone", "a zonal cluster's nodeLocations must list only its extra zones, not %s itself", text).WithFix("remove this entry"))
+			c.Add(zone.Errorf(rule.NodeLocationsOwnZone,
+				"a zonal cluster's nodeLocations must list only its extra zones, not %s itself", text).WithFix("remove this entry"))
 		}
 		seen[zone.Text()] = true
 	}
@@ -117,7 +128,8 @@ func (c *checker) knownLocation(f manifest.Field) bool {
 		for _, known := range facts.Regions() {
 			all = append(all, facts.ZonesOf(known)...)
 		}
-		found := f.Errorf("invalid-location", "%q is neither a zone nor a region", text).WithFix("%s", suggest.Or(text, all, "write a zone such as us-central1-a, or a region such as us-central1"))
+		found := f.Errorf(rule.InvalidLocation, "%q is neither a zone nor a region", text).
+			WithFix("%s", suggest.Or(text, all, "write a zone such as us-central1-a, or a region such as us-central1"))
 		if right, ok := suggest.Respell(text, all); ok {
 			found = found.WithEdit(f.Respell(right))
 		} else if cut := strings.LastIndex(text, "-"); cut > 0 && facts.IsZone(text[:cut]) {
@@ -125,9 +137,11 @@ func (c *checker) knownLocation(f manifest.Field) bool {
 		}
 		c.Add(found)
 	case zones == nil:
-		c.Add(f.Warnf("unknown-location", "%s is not a region that kfgke knows", region).WithFix("%s", suggest.Or(region, facts.Regions(), "check it with gcloud compute regions list")))
+		c.Add(f.Warnf(rule.UnknownLocation, "%s is not a region that kfgke knows", region).
+			WithFix("%s", suggest.Or(region, facts.Regions(), "check it with gcloud compute regions list")))
 	case facts.IsZone(text) && !slices.Contains(zones, text) && !strings.Contains(text, "-ai"):
-		c.Add(f.Warnf("unknown-location", "%s is not a zone that kfgke knows", text).WithFix("use one of %s", finding.Few(zones, 6)))
+		c.Add(f.Warnf(rule.UnknownLocation, "%s is not a zone that kfgke knows", text).
+			WithFix("use one of %s", finding.Few(zones, 6)))
 	}
 	return region != ""
 }
@@ -138,18 +152,25 @@ func poolPlacement(c *checker, pool kcc.Pool) {
 	if cluster == nil || o == cluster {
 		return
 	}
-	if own, theirs := o.At("spec.location"), cluster.At("spec.location").Text(); facts.RegionOf(own.Text()) != "" && facts.RegionOf(theirs) != "" && own.Text() != theirs {
-		c.Add(own.Errorf("pool-location", "the pool is in %s and its cluster in %s, so GKE will not find the cluster", own.Text(), theirs).
+	if own, theirs := o.At("spec.location"), cluster.At("spec.location").Text(); facts.RegionOf(own.Text()) != "" &&
+		facts.RegionOf(theirs) != "" && own.Text() != theirs {
+		c.Add(own.Errorf(rule.PoolLocation, "the pool is in %s and its cluster in %s, so GKE will not find the cluster",
+			own.Text(), theirs).
 			WithFix("write %s; choose the pool's zones with nodeLocations", theirs))
 	}
 	if own, theirs := c.Project(o), c.Project(cluster); own != theirs && (c.DeclaredProject(o) != "" || c.DeclaredProject(cluster) != "") {
-		found := o.Annotation(kcc.ProjectID).Errorf("pool-project", "the pool is in the project %s and its cluster in %s", own, theirs)
+		found := o.Annotation(kcc.ProjectID).
+			Errorf(rule.PoolProject, "the pool is in the project %s and its cluster in %s", own, theirs)
 		if c.DeclaredProject(o) == "" || c.DeclaredProject(cluster) == "" {
-			found = o.Annotation(kcc.ProjectID).Warnf("pool-project", "only one of the pool and its cluster names a project; the other takes its namespace's, which may differ")
+			found = o.Annotation(kcc.ProjectID).Warnf(rule.PoolProject,
+				"only one of the pool and its cluster names a project; the other takes its namespace's, which may differ")
 		}
 		c.Add(found.WithFix("give both the same %s annotation", kcc.ProjectID))
 	}
 	if pool.Name == facts.DefaultPoolName && !kcc.RemovesDefaultPool(cluster) {
-		c.Add(kcc.CloudName(o).Warnf("default-pool", "this object adopts the cluster's own default pool, and fails if an immutable field differs").WithFix("give the pool another name"))
+		c.Add(kcc.CloudName(o).
+			Warnf(rule.DefaultPool,
+				"this object adopts the cluster's own default pool, and fails if an immutable field differs").
+			WithFix("give the pool another name"))
 	}
 }

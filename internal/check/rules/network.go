@@ -10,6 +10,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -39,9 +40,10 @@ func (c *checker) cidr(f manifest.Field) []block {
 	switch {
 	case f.Text() == "":
 	case !valid:
-		c.Add(f.Errorf("ip-range", "%q is not an IPv4 range", f.Text()).WithFix("write ADDRESS/BITS, such as 10.4.0.0/14"))
+		c.Add(f.Errorf(rule.IPRange, "%q is not an IPv4 range", f.Text()).WithFix("write ADDRESS/BITS, such as 10.4.0.0/14"))
 	case b.prefix.IsValid() && b.prefix != b.prefix.Masked():
-		c.Add(f.Errorf("ip-range", "%s does not start at the first address of its range", f.Text()).WithFix("write %s", b.prefix.Masked()))
+		c.Add(f.Errorf(rule.IPRange, "%s does not start at the first address of its range", f.Text()).
+			WithFix("write %s", b.prefix.Masked()))
 	default:
 		return []block{b}
 	}
@@ -52,7 +54,8 @@ func (c *checker) cidr(f manifest.Field) []block {
 func (c *checker) overlaps(others, blocks []block) {
 	for _, b := range blocks {
 		if i := slices.IndexFunc(others, func(other block) bool { return other.prefix.Overlaps(b.prefix) }); i >= 0 {
-			c.Add(b.field.Errorf("ip-overlap", "%s overlaps %s (%s)", b.prefix, others[i].prefix, others[i].field.Pos()).WithFix("choose a range that nothing else in the network uses"))
+			c.Add(b.field.Errorf(rule.IPOverlap, "%s overlaps %s (%s)", b.prefix, others[i].prefix, others[i].field.Pos()).
+				WithFix("choose a range that nothing else in the network uses"))
 		}
 		others = append(slices.Clip(others), b)
 	}
@@ -91,7 +94,8 @@ func subnetworks(c *checker, o *manifest.Object) {
 	}
 	c.overlaps(c.networkRanges(o.At("spec.networkRef"), o), own)
 	if region := o.At("spec.region"); facts.IsZone(region.Text()) {
-		c.Add(region.Errorf("invalid-location", "%s is a zone, and a subnetwork belongs to a region", region.Text()).WithFix("write %s", facts.RegionOf(region.Text())))
+		c.Add(region.Errorf(rule.InvalidLocation, "%s is a zone, and a subnetwork belongs to a region", region.Text()).
+			WithFix("write %s", facts.RegionOf(region.Text())))
 	}
 }
 
@@ -110,16 +114,18 @@ func clusterNetwork(c *checker, o *manifest.Object) {
 	c.overlaps(c.networkRanges(o.At("spec.networkRef"), nil), created)
 	for _, b := range master {
 		if b.bits != 28 || !b.prefix.IsValid() {
-			c.Add(b.field.Errorf("private-cluster", "the control plane's range must be a /28").WithFix("write one such as 172.16.0.0/28"))
+			c.Add(b.field.Errorf(rule.PrivateCluster, "the control plane's range must be a /28").
+				WithFix("write one such as 172.16.0.0/28"))
 		} else if b.prefix.Overlaps(netip.MustParsePrefix("172.17.0.0/16")) {
-			c.Add(b.field.Warnf("private-cluster", "172.17.0.0/16 is reserved on GKE's nodes").WithFix("choose another /28"))
+			c.Add(b.field.Warnf(rule.PrivateCluster, "172.17.0.0/16 is reserved on GKE's nodes").WithFix("choose another /28"))
 		}
 	}
 	c.authorizedNetworks(o)
 
 	podName, serviceName := policy.Key("clusterSecondaryRangeName"), policy.Key("servicesSecondaryRangeName")
 	if serviceName.Text() != "" && serviceName.Text() == podName.Text() {
-		c.Add(serviceName.Errorf("secondary-range", "pods and Services cannot share the range %q", podName.Text()).WithFix("name another secondary range"))
+		c.Add(serviceName.Errorf(rule.SecondaryRange, "pods and Services cannot share the range %q", podName.Text()).
+			WithFix("name another secondary range"))
 	}
 	subnetwork := c.subnetworkOf(o)
 	pods, services = append(pods, c.secondaryRange(podName, subnetwork)...), append(services, c.secondaryRange(serviceName, subnetwork)...)
@@ -136,7 +142,8 @@ func clusterNetwork(c *checker, o *manifest.Object) {
 	c.podCapacity(pods, o, sharing)
 	for _, b := range services {
 		if b.bits > 28 || b.bits < 16 {
-			c.Add(b.field.Warnf("ip-range-size", "GKE documents Service ranges from /16 to /28, and this is a /%d", b.bits).WithFix("use a /20"))
+			c.Add(b.field.Warnf(rule.IPRangeSize, "GKE documents Service ranges from /16 to /28, and this is a /%d", b.bits).
+				WithFix("use a /20"))
 		}
 	}
 	if subnetwork != nil {
@@ -156,15 +163,19 @@ func (c *checker) subnetworkOf(cluster *manifest.Object) *manifest.Object {
 		region = subnetwork.At("spec.region").Text()
 	}
 	blamed := reference.Key("name").Or(reference.Key("external"))
-	if own := facts.RegionOf(cluster.At("spec.location").Text()); own != "" && facts.RegionOf(region) != "" && facts.RegionOf(region) != own {
-		c.Add(blamed.Errorf("subnetwork", "the subnetwork is in %s and the cluster in %s", region, own).WithFix("use a subnetwork of the cluster's region"))
+	if own := facts.RegionOf(cluster.At("spec.location").Text()); own != "" && facts.RegionOf(region) != "" &&
+		facts.RegionOf(region) != own {
+		c.Add(blamed.Errorf(rule.Subnetwork, "the subnetwork is in %s and the cluster in %s", region, own).
+			WithFix("use a subnetwork of the cluster's region"))
 	}
 	if !reference.Exists() && network != nil && network.At("spec.autoCreateSubnetworks").False() {
-		c.Add(reference.Errorf("subnetwork", "the network %s makes no subnetworks by itself, so the cluster must name one", network.Name).WithFix("add subnetworkRef"))
+		c.Add(reference.Errorf(rule.Subnetwork, "the network %s makes no subnetworks by itself, so the cluster must name one",
+			network.Name).WithFix("add subnetworkRef"))
 	}
 	if subnetwork != nil {
 		if theirs, ours := c.NameOf("ComputeNetwork", subnetwork.At("spec.networkRef")), cmp.Or(c.NameOf("ComputeNetwork", networkRef), "default"); theirs != "" && theirs != ours {
-			c.Add(networkRef.Errorf("subnetwork", "the subnetwork belongs to the network %s, and the cluster to %s", theirs, ours).WithFix("point networkRef at %s", theirs))
+			c.Add(networkRef.Errorf(rule.Subnetwork, "the subnetwork belongs to the network %s, and the cluster to %s", theirs,
+				ours).WithFix("point networkRef at %s", theirs))
 		}
 	}
 	return subnetwork
@@ -181,7 +192,7 @@ func (c *checker) secondaryRange(name manifest.Field, subnetwork *manifest.Objec
 		}
 		names = append(names, candidate.Key("rangeName").Text())
 	}
-	c.Add(name.Errorf("secondary-range", "%s has no secondary range %q", subnetwork.Short(), name.Text()).
+	c.Add(name.Errorf(rule.SecondaryRange, "%s has no secondary range %q", subnetwork.Short(), name.Text()).
 		WithFix("%s", suggest.Or(name.Text(), names, "add it to the subnetwork's secondaryIpRange"+prefixed(", or name one of ", finding.Few(names, 6)))))
 	return nil
 }
@@ -197,7 +208,8 @@ func (c *checker) podCapacity(ranges []block, cluster *manifest.Object, pools []
 	}
 	for _, b := range ranges {
 		c.capacity(b, b.addresses(), pools, func(pool kcc.Pool) int {
-			pods := cmp.Or(pool.Object.At("spec.maxPodsPerNode").Int(), cluster.At("spec.defaultMaxPodsPerNode").Int(), facts.DefaultPodsPerNode)
+			pods := cmp.Or(pool.Object.At("spec.maxPodsPerNode").Int(), cluster.At("spec.defaultMaxPodsPerNode").Int(),
+				facts.DefaultPodsPerNode)
 			return 1 << bits.Len(uint(max(factor*pods-1, 1)))
 		})
 	}
@@ -217,9 +229,11 @@ func (c *checker) capacity(b block, available int, pools []kcc.Pool, perNode fun
 	first = max(first, bootstrap)
 	fix := "use a /" + strconv.Itoa(32-bits.Len(uint(max(first, most)+b.addresses()-available-1))) + " or larger, or fewer nodes or pods per node"
 	if first > available {
-		c.Add(b.field.Errorf("ip-range-size", "%s has %d usable addresses, and the first nodes need %d", b.field.Text(), available, first).WithFix("%s", fix))
+		c.Add(b.field.Errorf(rule.IPRangeSize, "%s has %d usable addresses, and the first nodes need %d", b.field.Text(),
+			available, first).WithFix("%s", fix))
 	} else if most > available {
-		c.Add(b.field.Warnf("ip-range-size", "%s has %d usable addresses, and the pools' maximum of %d nodes needs %d", b.field.Text(), available, nodes, most).WithFix("%s", fix))
+		c.Add(b.field.Warnf(rule.IPRangeSize, "%s has %d usable addresses, and the pools' maximum of %d nodes needs %d",
+			b.field.Text(), available, nodes, most).WithFix("%s", fix))
 	}
 }
 
@@ -229,7 +243,8 @@ var reserved = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64
 func (c *checker) authorizedNetworks(o *manifest.Object) {
 	entries := o.Root().Find("spec.masterAuthorizedNetworksConfig.cidrBlocks[].cidrBlock")
 	if len(entries) > 100 {
-		c.Add(entries[100].Warnf("private-cluster", "GKE documents a limit of 100 authorized networks").WithFix("merge some ranges"))
+		c.Add(entries[100].Warnf(rule.PrivateCluster, "GKE documents a limit of 100 authorized networks").
+			WithFix("merge some ranges"))
 	}
 	for _, f := range entries {
 		if strings.Contains(f.Text(), ":") {
@@ -241,7 +256,8 @@ func (c *checker) authorizedNetworks(o *manifest.Object) {
 				return outer.Contains(b.prefix.Addr()) && outer.Bits() <= b.bits
 			})
 			if !private && o.At("spec.privateClusterConfig.enablePrivateEndpoint").True() {
-				c.Add(f.Errorf("private-cluster", "%s is a public range, and the cluster has only a private endpoint", f.Text()).WithFix("list private ranges only, or set enablePrivateEndpoint: false"))
+				c.Add(f.Errorf(rule.PrivateCluster, "%s is a public range, and the cluster has only a private endpoint", f.Text()).
+					WithFix("list private ranges only, or set enablePrivateEndpoint: false"))
 			}
 		}
 	}

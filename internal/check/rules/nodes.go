@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -21,23 +22,30 @@ func machine(c *checker, pool kcc.Pool) {
 	family, _ := facts.FamilyOf(name)
 	switch {
 	case !matches(`^[a-z][a-z0-9]*(-[a-z0-9]+)+$`, name):
-		found := f.Errorf("machine-type", "%q is not a machine type", name).WithFix("%s", suggest.Or(name, facts.MachineTypes(), "write one such as e2-standard-8"))
+		found := f.Errorf(rule.MachineType, "%q is not a machine type", name).
+			WithFix("%s", suggest.Or(name, facts.MachineTypes(), "write one such as e2-standard-8"))
 		if right, ok := suggest.Respell(name, facts.MachineTypes()); ok {
 			found = found.WithEdit(f.Respell(right))
 		}
 		c.Add(found)
 	case !known && !strings.Contains(name, "custom-"):
-		c.Add(f.Warnf("machine-type", "%s is not a machine type that kfgke knows", name).WithFix("%s", suggest.Or(name, facts.MachineTypes(), "check it with gcloud compute machine-types list")))
+		c.Add(f.Warnf(rule.MachineType, "%s is not a machine type that kfgke knows", name).
+			WithFix("%s", suggest.Or(name, facts.MachineTypes(), "check it with gcloud compute machine-types list")))
 	case name == "f1-micro":
-		c.Add(f.Errorf("machine-type", "GKE refuses f1-micro nodes, which have too little memory").WithFix("use e2-medium or larger"))
+		c.Add(f.Errorf(rule.MachineType, "GKE refuses f1-micro nodes, which have too little memory").
+			WithFix("use e2-medium or larger"))
 	case known && size.MemoryGB < 2 && !pool.Temporary:
-		c.Add(f.Warnf("machine-type", "%s has %g GB, and GKE's own pods take most of that", name, size.MemoryGB).WithFix("use e2-medium or larger"))
+		c.Add(f.Warnf(rule.MachineType, "%s has %g GB, and GKE's own pods take most of that", name, size.MemoryGB).
+			WithFix("use e2-medium or larger"))
 	case size.Custom && (int(size.MemoryGB*1024)%256 != 0 || size.CPUs > 1 && size.CPUs%2 != 0):
-		c.Add(f.Errorf("machine-type", "%s cannot be built", name).WithFix("use 1 or an even number of vCPUs, and memory in MB that is a multiple of 256"))
+		c.Add(f.Errorf(rule.MachineType, "%s cannot be built", name).
+			WithFix("use 1 or an even number of vCPUs, and memory in MB that is a multiple of 256"))
 	}
-	for _, path := range []string{"localSsdCount", "ephemeralStorageConfig.localSsdCount", "ephemeralStorageLocalSsdConfig.localSsdCount", "localNvmeSsdBlockConfig.localSsdCount"} {
+	for _, path := range []string{"localSsdCount", "ephemeralStorageConfig.localSsdCount",
+		"ephemeralStorageLocalSsdConfig.localSsdCount", "localNvmeSsdBlockConfig.localSsdCount"} {
 		if count := pool.Field.At(path); count.Int() > 0 && family.NoLocalSSD {
-			c.Add(count.Errorf("local-ssd", "%s cannot have local SSDs", name).WithFix("use a family such as N2, or remove them"))
+			c.Add(count.Errorf(rule.LocalSSD, "%s cannot have local SSDs", name).
+				WithFix("use a family such as N2, or remove them"))
 		}
 	}
 }
@@ -51,26 +59,31 @@ func bootDisk(c *checker, pool kcc.Pool) {
 	fits := "write " + strings.Join(family.Disks, " or ")
 	switch disk := f.Text(); {
 	case disk == "" && known && slices.Contains(family.RefusedDisks, facts.DefaultDiskType):
-		c.Add(f.Warnf("disk-type", "%s cannot boot from %s, the usual default", pool.MachineType, facts.DefaultDiskType).WithFix("set diskType: %s", family.Disks[0]))
+		c.Add(f.Warnf(rule.DiskType, "%s cannot boot from %s, the usual default", pool.MachineType, facts.DefaultDiskType).
+			WithFix("set diskType: %s", family.Disks[0]))
 	case disk == "" || slices.Contains(family.Disks, disk):
 	case slices.Contains(family.RefusedDisks, disk):
-		c.Add(f.Errorf("disk-type", "%s cannot boot from %s", pool.MachineType, disk).WithFix("%s", fits))
-	case slices.Contains([]string{"local-ssd", "pd-extreme", "hyperdisk-extreme", "hyperdisk-throughput", "hyperdisk-ml"}, disk):
-		c.Add(f.Errorf("disk-type", "%s cannot be a boot disk", disk).WithFix("write one of %s", strings.Join(bootable, ", ")))
+		c.Add(f.Errorf(rule.DiskType, "%s cannot boot from %s", pool.MachineType, disk).WithFix("%s", fits))
+	case slices.Contains([]string{"local-ssd", "pd-extreme", "hyperdisk-extreme", "hyperdisk-throughput", "hyperdisk-ml"},
+		disk):
+		c.Add(f.Errorf(rule.DiskType, "%s cannot be a boot disk", disk).
+			WithFix("write one of %s", strings.Join(bootable, ", ")))
 	case !slices.Contains(bootable, disk):
 		slip := suggest.Nearest(disk, bootable) != "" || !matches(`^(pd|hyperdisk)-`, disk)
-		c.Add(f.Findingf(errorIf(slip), "disk-type", "%q is not a known disk type", disk).WithFix("%s", suggest.Or(disk, bootable, "write one of "+strings.Join(bootable, ", "))))
+		c.Add(f.Findingf(errorIf(slip), rule.DiskType, "%q is not a known disk type", disk).
+			WithFix("%s", suggest.Or(disk, bootable, "write one of "+strings.Join(bootable, ", "))))
 	case known:
-		c.Add(f.Warnf("disk-type", "%s is not known to boot from %s", pool.MachineType, disk).WithFix("%s", fits))
+		c.Add(f.Warnf(rule.DiskType, "%s is not known to boot from %s", pool.MachineType, disk).WithFix("%s", fits))
 	}
 }
 
 func (c *checker) diskSize(f manifest.Field) {
 	const nodeImageGB, largestGB = 12, 65536
 	if size := f.Int(); size != 0 && size < nodeImageGB {
-		c.Add(f.Errorf("disk-size", "a boot disk of %d GB is smaller than the %d GB node image", size, nodeImageGB).WithFix("write 30 or more; the default is %d", facts.DefaultDiskGB))
+		c.Add(f.Errorf(rule.DiskSize, "a boot disk of %d GB is smaller than the %d GB node image", size, nodeImageGB).
+			WithFix("write 30 or more; the default is %d", facts.DefaultDiskGB))
 	} else if size > largestGB {
-		c.Add(f.Errorf("disk-size", "a disk cannot have %d GB", size).WithFix("write %d or less", largestGB))
+		c.Add(f.Errorf(rule.DiskSize, "a disk cannot have %d GB", size).WithFix("write %d or less", largestGB))
 	}
 }
 
@@ -84,13 +97,17 @@ func cpuPlatform(c *checker, pool kcc.Pool) {
 	switch {
 	case f.Text() == "" || strings.EqualFold(f.Text(), "automatic"):
 	case family.NoMinCPUPlatform:
-		c.Add(f.Errorf("cpu-platform", "%s does not allow a minimum CPU platform", pool.MachineType).WithFix("remove minCpuPlatform").WithEdit(f.Drop()))
+		c.Add(f.Errorf(rule.CPUPlatform, "%s does not allow a minimum CPU platform", pool.MachineType).
+			WithFix("remove minCpuPlatform").WithEdit(f.Drop()))
 	case !slices.ContainsFunc(facts.Platforms(), is):
-		c.Add(f.Warnf("cpu-platform", "%q is not a CPU platform that kfgke knows", f.Text()).WithFix("%s", suggest.Or(f.Text(), facts.Platforms(), "check it, or remove it")))
+		c.Add(f.Warnf(rule.CPUPlatform, "%q is not a CPU platform that kfgke knows", f.Text()).
+			WithFix("%s", suggest.Or(f.Text(), facts.Platforms(), "check it, or remove it")))
 	case family.Platforms != nil && !slices.ContainsFunc(family.Platforms, is):
-		c.Add(f.Errorf("cpu-platform", "%s does not run on %s", pool.MachineType, f.Text()).WithFix("remove minCpuPlatform, or write %s", strings.Join(family.Platforms, " or ")))
+		c.Add(f.Errorf(rule.CPUPlatform, "%s does not run on %s", pool.MachineType, f.Text()).
+			WithFix("remove minCpuPlatform, or write %s", strings.Join(family.Platforms, " or ")))
 	case family.Prefix == "n2-" && size.CPUs >= 96 && is("Intel Cascade Lake"):
-		c.Add(f.Warnf("cpu-platform", "N2 machines of 96 vCPUs or more run only on Intel Ice Lake").WithFix("remove minCpuPlatform"))
+		c.Add(f.Warnf(rule.CPUPlatform, "N2 machines of 96 vCPUs or more run only on Intel Ice Lake").
+			WithFix("remove minCpuPlatform"))
 	}
 }
 
@@ -100,7 +117,8 @@ const sandboxKey = "sandbox.gke.io/runtime"
 func nodeLabels(c *checker, pool kcc.Pool) {
 	labels := pool.Field.Key("labels")
 	if labels.Exists() && manifest.TypeOf(labels.Node) == "object" && len(labels.Entries()) == 0 {
-		c.Add(labels.Warnf("node-label", "GKE refuses an empty label map as an update, so this cannot clear labels").WithFix("keep at least one label"))
+		c.Add(labels.Warnf(rule.NodeLabel, "GKE refuses an empty label map as an update, so this cannot clear labels").
+			WithFix("keep at least one label"))
 	}
 	length := 0
 	for _, label := range labels.Entries() {
@@ -108,17 +126,20 @@ func nodeLabels(c *checker, pool kcc.Pool) {
 		domain, _, _ := strings.Cut(label.Name(), "/")
 		const fix = "use a domain of your own, such as example.com/"
 		switch {
-		case !c.kubernetesLabel(label, "node-label") || domain == label.Name():
+		case !c.kubernetesLabel(label, rule.NodeLabel) || domain == label.Name():
 		case domain == "node-role.kubernetes.io" || domain == "kubernetes.io" || label.Name() == sandboxKey:
-			c.Add(label.Errorf("node-label", "GKE refuses the node label %s", label.Name()).WithFix(fix))
-		case slices.Contains([]string{"gke-nodepool", "gke-spot", "gke-preemptible", "gke-accelerator", "gke-provisioning", "machine-family"}, strings.TrimPrefix(label.Name(), "cloud.google.com/")):
-			c.Add(label.Warnf("node-label", "GKE sets %s itself, and may refuse it here", label.Name()).WithFix("remove it; pods can select it all the same"))
+			c.Add(label.Errorf(rule.NodeLabel, "GKE refuses the node label %s", label.Name()).WithFix(fix))
+		case slices.Contains([]string{"gke-nodepool", "gke-spot", "gke-preemptible", "gke-accelerator", "gke-provisioning",
+			"machine-family"}, strings.TrimPrefix(label.Name(), "cloud.google.com/")):
+			c.Add(label.Warnf(rule.NodeLabel, "GKE sets %s itself, and may refuse it here", label.Name()).
+				WithFix("remove it; pods can select it all the same"))
 		case matches(`(^|\.)(kubernetes\.io|k8s\.io|cloud\.google\.com)$`, domain):
-			c.Add(label.Warnf("node-label", "GKE refuses some labels under %s", domain).WithFix(fix))
+			c.Add(label.Warnf(rule.NodeLabel, "GKE refuses some labels under %s", domain).WithFix(fix))
 		}
 	}
 	if length > 1024 {
-		c.Add(labels.Errorf("node-label", "the labels have %d characters in all, and GKE takes 1,024", length).WithFix("shorten or remove some"))
+		c.Add(labels.Errorf(rule.NodeLabel, "the labels have %d characters in all, and GKE takes 1,024", length).
+			WithFix("shorten or remove some"))
 	}
 }
 
@@ -131,13 +152,15 @@ func taints(c *checker, pool kcc.Pool) {
 		switch {
 		case !key.Exists():
 		case len(content.IsLabelKey(key.Text())) > 0:
-			c.Add(key.Errorf("taint", "%q is not a taint key", key.Text()).WithFix("use a label key such as example.com/dedicated; the value and effect have their own fields"))
+			c.Add(key.Errorf(rule.Taint, "%q is not a taint key", key.Text()).
+				WithFix("use a label key such as example.com/dedicated; the value and effect have their own fields"))
 		case len(content.IsLabelValue(value.Text())) > 0:
-			c.Add(value.Errorf("taint", "%q is not a taint value", value.Text()).WithFix("use at most 63 letters, digits, -, _ and ."))
+			c.Add(value.Errorf(rule.Taint, "%q is not a taint value", value.Text()).
+				WithFix("use at most 63 letters, digits, -, _ and ."))
 		case key.Text() == sandboxKey:
-			c.Add(key.Errorf("taint", "GKE sets the taint %s itself, and refuses it here", sandboxKey).WithFix("remove it"))
+			c.Add(key.Errorf(rule.Taint, "GKE sets the taint %s itself, and refuses it here", sandboxKey).WithFix("remove it"))
 		case seen[identity]:
-			c.Add(key.Errorf("taint", "the taint %s is set twice", identity).WithFix("remove one"))
+			c.Add(key.Errorf(rule.Taint, "the taint %s is set twice", identity).WithFix("remove one"))
 		}
 		seen[identity] = true
 	}
@@ -147,29 +170,36 @@ func taints(c *checker, pool kcc.Pool) {
 func nodeSettings(c *checker, pool kcc.Pool) {
 	for _, entry := range pool.Field.Key("metadata").Entries() {
 		if slices.Contains(values().ReservedMetadata, entry.Name()) {
-			c.Add(entry.Errorf("node-metadata", "GKE reserves the metadata key %s", entry.Name()).WithFix("remove it; a DaemonSet can prepare nodes"))
+			c.Add(entry.Errorf(rule.NodeMetadata, "GKE reserves the metadata key %s", entry.Name()).
+				WithFix("remove it; a DaemonSet can prepare nodes"))
 		} else if !matches(`^[\w-]{1,127}$`, entry.Name()) {
-			c.Add(entry.Errorf("node-metadata", "%q is not a metadata key", entry.Name()).WithFix("use fewer than 128 letters, digits, - and _"))
+			c.Add(entry.Errorf(rule.NodeMetadata, "%q is not a metadata key", entry.Name()).
+				WithFix("use fewer than 128 letters, digits, - and _"))
 		}
 	}
 	for _, entry := range pool.Field.At("linuxNodeConfig.sysctls").Entries() {
 		if !slices.Contains(values().Sysctls, entry.Name()) {
-			c.Add(entry.Warnf("invalid-value", "%s is not among the sysctls that GKE supports", entry.Name()).WithFix("%s", suggest.Or(entry.Name(), values().Sysctls, "remove it, or set it from a DaemonSet")))
+			c.Add(entry.Warnf(rule.InvalidValue, "%s is not among the sysctls that GKE supports", entry.Name()).
+				WithFix("%s", suggest.Or(entry.Name(), values().Sysctls, "remove it, or set it from a DaemonSet")))
 		}
 	}
 	kubelet := pool.Field.Key("kubeletConfig")
-	if low, high := kubelet.Key("imageGcLowThresholdPercent"), kubelet.Key("imageGcHighThresholdPercent"); cmp.Or(low.Int(), 80) >= cmp.Or(high.Int(), 85) {
-		c.Add(low.Or(high).Errorf("out-of-range", "the low threshold (default 80) must be below the high one (default 85)").WithFix("lower imageGcLowThresholdPercent"))
+	if low, high := kubelet.Key("imageGcLowThresholdPercent"),
+		kubelet.Key("imageGcHighThresholdPercent"); cmp.Or(low.Int(), 80) >= cmp.Or(high.Int(), 85) {
+		c.Add(low.Or(high).Errorf(rule.OutOfRange, "the low threshold (default 80) must be below the high one (default 85)").
+			WithFix("lower imageGcLowThresholdPercent"))
 	}
 	least, _ := time.ParseDuration(cmp.Or(kubelet.Key("imageMinimumGcAge").Text(), "2m"))
 	if most, _ := time.ParseDuration(kubelet.Key("imageMaximumGcAge").Text()); most > 0 && most <= least {
-		c.Add(kubelet.Key("imageMaximumGcAge").Errorf("out-of-range", "the maximum age must be above the minimum, %s", least).WithFix(`raise it, or write "0s" for none`))
+		c.Add(kubelet.Key("imageMaximumGcAge").Errorf(rule.OutOfRange, "the maximum age must be above the minimum, %s",
+			least).WithFix(`raise it, or write "0s" for none`))
 	}
 	c.scopes(pool.Field.Key("oauthScopes"))
 }
 
 var commonScopes = []string{
-	"cloud-platform", "cloud-platform.read-only", "devstorage.read_only", "devstorage.read_write", "logging.write", "logging.read", "logging.admin",
+	"cloud-platform", "cloud-platform.read-only", "devstorage.read_only", "devstorage.read_write", "logging.write",
+	"logging.read", "logging.admin",
 	"monitoring", "monitoring.write", "monitoring.read",
 }
 
@@ -179,13 +209,18 @@ func (c *checker) scopes(list manifest.Field) {
 	for _, scope := range list.Items() {
 		reachesImages = reachesImages || matches(`cloud-platform|devstorage|storage-|gke-default`, scope.Text())
 		if !strings.HasPrefix(scope.Text(), "https://") {
-			c.Add(scope.Warnf("oauth-scope", "%q is not a scope's URL; short names read back differently, and scopes are immutable", scope.Text()).WithFix("write the full URL under %s", prefix))
-		} else if name := strings.TrimPrefix(scope.Text(), prefix); !slices.Contains(commonScopes, name) && suggest.Nearest(name, commonScopes) != "" {
-			c.Add(scope.Warnf("oauth-scope", "%q looks like a slip, and scopes are immutable", name).WithFix("did you mean %s?", prefix+suggest.Nearest(name, commonScopes)))
+			c.Add(scope.Warnf(rule.OauthScope,
+				"%q is not a scope's URL; short names read back differently, and scopes are immutable", scope.Text()).
+				WithFix("write the full URL under %s", prefix))
+		} else if name := strings.TrimPrefix(scope.Text(), prefix); !slices.Contains(commonScopes, name) &&
+			suggest.Nearest(name, commonScopes) != "" {
+			c.Add(scope.Warnf(rule.OauthScope, "%q looks like a slip, and scopes are immutable", name).
+				WithFix("did you mean %s?", prefix+suggest.Nearest(name, commonScopes)))
 		}
 	}
 	if !reachesImages {
-		c.Add(list.Warnf("oauth-scope", "with these scopes the nodes cannot pull private images, and scopes are immutable").WithFix("add %scloud-platform", prefix))
+		c.Add(list.Warnf(rule.OauthScope, "with these scopes the nodes cannot pull private images, and scopes are immutable").
+			WithFix("add %scloud-platform", prefix))
 	}
 }
 
@@ -202,19 +237,26 @@ func nodeCounts(c *checker, pool kcc.Pool) {
 	switch {
 	case pool.Object.Kind != kcc.KindPool:
 	case !scaling.Exists() && pool.Initial == 0 && !spec.Key("nodeCount").Exists():
-		c.Add(spec.Key("initialNodeCount").Warnf("pool-empty", "the pool starts with no nodes and has no autoscaling, so it will stay empty").WithFix("add autoscaling, or set nodeCount"))
+		c.Add(spec.Key("initialNodeCount").
+			Warnf(rule.PoolEmpty, "the pool starts with no nodes and has no autoscaling, so it will stay empty").
+			WithFix("add autoscaling, or set nodeCount"))
 	case !scaling.Exists():
 	case perZone && total:
-		c.Add(most.Or(least).Errorf("autoscaling-range", "limits per zone and total limits exclude each other").WithFix("keep minNodeCount and maxNodeCount, or the two totals"))
+		c.Add(most.Or(least).Errorf(rule.AutoscalingRange, "limits per zone and total limits exclude each other").
+			WithFix("keep minNodeCount and maxNodeCount, or the two totals"))
 	case most.Int() == 0 && least.Int() == 0:
-		c.Add(most.Errorf("autoscaling-zero", "GKE refuses a new pool whose autoscaling has no maximum above 0").WithFix("set a maximum of 1 or more, or remove autoscaling"))
+		c.Add(most.Errorf(rule.AutoscalingZero, "GKE refuses a new pool whose autoscaling has no maximum above 0").
+			WithFix("set a maximum of 1 or more, or remove autoscaling"))
 	case least.Int() > most.Int() && most.Int() == 0:
-		c.Add(most.Errorf("autoscaling-range", "there is a minimum (%d) but no maximum", least.Int()).WithFix("set %s to %d or more", most.Name(), least.Int()))
+		c.Add(most.Errorf(rule.AutoscalingRange, "there is a minimum (%d) but no maximum", least.Int()).
+			WithFix("set %s to %d or more", most.Name(), least.Int()))
 	case least.Int() > most.Int():
-		c.Add(least.Errorf("autoscaling-range", "%s (%d) is above %s (%d)", least.Name(), least.Int(), most.Name(), most.Int()).WithFix("lower the minimum or raise the maximum"))
+		c.Add(least.Errorf(rule.AutoscalingRange, "%s (%d) is above %s (%d)", least.Name(), least.Int(), most.Name(),
+			most.Int()).WithFix("lower the minimum or raise the maximum"))
 	case pool.Initial > pool.Max:
 		c.Add(spec.Key("initialNodeCount").Or(spec.Key("nodeCount")).
-			Warnf("initial-above-max", "the pool starts with %d nodes (%d in each of %d zones), above its maximum of %d", pool.Initial, pool.Initial/pool.ZoneCount(), pool.ZoneCount(), pool.Max).
+			Warnf(rule.InitialAboveMax, "the pool starts with %d nodes (%d in each of %d zones), above its maximum of %d",
+				pool.Initial, pool.Initial/pool.ZoneCount(), pool.ZoneCount(), pool.Max).
 			WithFix("lower the count, which is per zone, or raise the maximum"))
 	}
 }

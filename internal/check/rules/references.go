@@ -6,6 +6,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -28,9 +29,11 @@ func references(c *checker, o *manifest.Object) {
 
 func (c *checker) cloudIDAsName(reference kcc.Reference) {
 	name := reference.Name()
-	found := name.Errorf("ref-name-is-path", "%s.name is the path %q, but must name a Config Connector object", reference.Key, name.Text())
+	found := name.Errorf(rule.RefNameIsPath, "%s.name is the path %q, but must name a Config Connector object",
+		reference.Key, name.Text())
 	if !strings.Contains(name.Text(), "/") {
-		found = name.Errorf("ref-name-is-email", "%s.name is the e-mail address %q, but must name a Config Connector object", reference.Key, name.Text())
+		found = name.Errorf(rule.RefNameIsEmail, "%s.name is the e-mail address %q, but must name a Config Connector object",
+			reference.Key, name.Text())
 	}
 	id, _, _ := strings.Cut(name.Text()[strings.LastIndex(name.Text(), "/")+1:], "@")
 	switch {
@@ -54,11 +57,13 @@ func (c *checker) externalForm(reference kcc.Reference) {
 	external := reference.External()
 	text := external.Text()
 	wrong := func(severity finding.Severity, example string) {
-		c.Add(external.Findingf(severity, "ref-external-form", "%s.external cannot be %q", reference.Key, text).WithFix("write %s", example))
+		c.Add(external.Findingf(severity, rule.RefExternalForm, "%s.external cannot be %q", reference.Key, text).
+			WithFix("write %s", example))
 	}
 	switch {
 	case reference.Key == "clusterRef" && reference.Kind == kcc.KindCluster && strings.Contains(text, "/") && matches(reference.Form, text):
-		c.Add(external.Warnf("ref-external-form", `with a path here Config Connector creates the pool, then fails for ever with "already exists"`).
+		c.Add(external.Warnf(rule.RefExternalForm,
+			`with a path here Config Connector creates the pool, then fails for ever with "already exists"`).
 			WithFix("write the cluster's name alone: %s", c.NameOf(kcc.KindCluster, reference.Field)))
 	case reference.Key == "serviceAccountRef" && reference.Form != "" && !matches(reference.Form, text):
 		// IAM's own kinds take the path too.
@@ -85,7 +90,7 @@ func (c *checker) missingTarget(reference kcc.Reference) {
 	}
 	if target.Kind == "Secret" {
 		if known {
-			c.Add(name.Errorf("ref-not-found", "the Secret %s/%s does not exist", target.Namespace, target.Name).
+			c.Add(name.Errorf(rule.RefNotFound, "the Secret %s/%s does not exist", target.Namespace, target.Name).
 				WithFix("kubectl create secret generic %s -n %s --from-file=%s=FILE", target.Name, target.Namespace, reference.Field.Key("key").Text()))
 		} else {
 			c.Skip("references", "no cluster was asked whether the Secret %s exists", target.Name)
@@ -96,21 +101,24 @@ func (c *checker) missingTarget(reference kcc.Reference) {
 	for _, candidate := range c.OfKind(target.Kind) {
 		switch {
 		case candidate.Name == target.Name:
-			c.Add(name.Findingf(errorIf(known || candidate.Namespace != "" && target.Namespace != ""), "ref-not-found", "%s is declared in the namespace %q, not %q", target.Short(), candidate.Namespace, target.Namespace).
+			c.Add(name.Findingf(errorIf(known || candidate.Namespace != "" && target.Namespace != ""), rule.RefNotFound,
+				"%s is declared in the namespace %q, not %q", target.Short(), candidate.Namespace, target.Namespace).
 				WithFix("give both objects one namespace, or add namespace to the reference"))
 			return
 		case len(candidate.Layers) > 0 && manifest.Text(candidate.Layers[0].Root, "metadata", "name") == target.Name:
-			c.Add(name.Errorf("ref-not-found", "kustomize renames %s to %s, and does not follow Config Connector's references", target.Short(), candidate.Name).
+			c.Add(name.Errorf(rule.RefNotFound, "kustomize renames %s to %s, and does not follow Config Connector's references",
+				target.Short(), candidate.Name).
 				WithFix("drop namePrefix and nameSuffix and rename it in the source, or patch this reference"))
 			return
 		case kcc.CloudName(candidate).Text() == target.Name:
-			c.Add(name.Errorf("ref-not-found", "%q is the cloud name of %s; a reference takes the object's name", target.Name, candidate.Short()).WithFix("write %s", candidate.Name))
+			c.Add(name.Errorf(rule.RefNotFound, "%q is the cloud name of %s; a reference takes the object's name", target.Name,
+				candidate.Short()).WithFix("write %s", candidate.Name))
 			return
 		}
 		names = append(names, candidate.Name)
 	}
 	near := suggest.Nearest(target.Name, names)
-	found := name.Findingf(errorIf(known || near != ""), "ref-not-found", "%s is not in the source", target.Short()).
+	found := name.Findingf(errorIf(known || near != ""), rule.RefNotFound, "%s is not in the source", target.Short()).
 		WithFix("%s", suggest.Or(target.Name, names, `declare it, or use "external" for a resource that Config Connector does not manage`))
 	if known {
 		found.Message += " or on the cluster"
@@ -123,7 +131,8 @@ func (c *checker) missingTarget(reference kcc.Reference) {
 // Each object of a cycle waits for the next one.
 func cycles(c *checker) {
 	for _, reference := range c.Graph().Cycles {
-		c.Add(reference.Name().Errorf("ref-cycle", "%s leads back to this object, so neither can become ready", reference.Target().Short()).
+		c.Add(reference.Name().
+			Errorf(rule.RefCycle, "%s leads back to this object, so neither can become ready", reference.Target().Short()).
 			WithFix(`use "external" for one reference of the cycle`))
 	}
 }
@@ -134,7 +143,8 @@ func sharedResources(c *checker) {
 	for _, o := range slices.Concat(c.OfKind(kcc.KindCluster), c.OfKind(kcc.KindPool), c.OfKind(kcc.KindAccount)) {
 		identity := c.CloudIdentity(o)
 		if earlier := first[identity]; earlier != nil {
-			c.Add(kcc.CloudName(o).Findingf(errorIf(kcc.IsGKE(o.ID)), "duplicate-resource", "%s and %s (%s) are the same resource in Google Cloud", o.Short(), earlier.Short(), earlier.Pos()).
+			c.Add(kcc.CloudName(o).Findingf(errorIf(kcc.IsGKE(o.ID)), rule.DuplicateResource,
+				"%s and %s (%s) are the same resource in Google Cloud", o.Short(), earlier.Short(), earlier.Pos()).
 				WithFix("give each its own resourceID, or remove one"))
 		}
 		first[identity] = o
@@ -154,11 +164,14 @@ func grants(c *checker, o *manifest.Object) {
 		switch {
 		case text == "" || known && right == prefix && !strings.Contains(text, ".svc.id.goog"):
 		case known && right != prefix:
-			c.Add(member.Errorf("iam-member", "a member's type is spelt %s", right).WithFix("write %s", right+text[len(prefix):]).WithEdit(member.Respell(right + text[len(prefix):])))
+			c.Add(member.Errorf(rule.IAMMember, "a member's type is spelt %s", right).
+				WithFix("write %s", right+text[len(prefix):]).WithEdit(member.Respell(right + text[len(prefix):])))
 		case !typed:
-			c.Add(member.Errorf("iam-member", "the member %q has no type", text).WithFix("start it with serviceAccount:, user: or group:"))
+			c.Add(member.Errorf(rule.IAMMember, "the member %q has no type", text).
+				WithFix("start it with serviceAccount:, user: or group:"))
 		case prefix == "serviceAccount" && !matches(`\.svc\.id\.goog\[[^/\]]+/[^/\]]+\]$`, text):
-			c.Add(member.Errorf("iam-member", "%q is not a Workload Identity member", text).WithFix("write serviceAccount:PROJECT.svc.id.goog[NAMESPACE/ACCOUNT]"))
+			c.Add(member.Errorf(rule.IAMMember, "%q is not a Workload Identity member", text).
+				WithFix("write serviceAccount:PROJECT.svc.id.goog[NAMESPACE/ACCOUNT]"))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -47,9 +48,9 @@ func placeholders(c *checker, o *manifest.Object) {
 		}
 		switch {
 		case standIn != "":
-			c.Add(f.Errorf("placeholder", "%s still holds the placeholder %s", f.Path, standIn).WithFix("%s", c.howToFill(f)))
+			c.Add(f.Errorf(rule.Placeholder, "%s still holds the placeholder %s", f.Path, standIn).WithFix("%s", c.howToFill(f)))
 		case f.Name() == kcc.ProjectID && sampleValue.MatchString(text):
-			c.Add(f.Warnf("placeholder", "the project %q looks like a template's", text).WithFix("%s", c.howToFill(f)))
+			c.Add(f.Warnf(rule.Placeholder, "the project %q looks like a template's", text).WithFix("%s", c.howToFill(f)))
 		}
 		return true
 	})
@@ -73,24 +74,26 @@ func (c *checker) howToFill(f manifest.Field) string {
 // The API server refuses these, but only one at a time and without a line.
 func metadata(c *checker, o *manifest.Object) {
 	if name := o.At("metadata.name"); kcc.Manages(o.ID) && name.Exists() && len(content.IsDNS1123Subdomain(o.Name)) > 0 {
-		c.Add(name.Errorf("invalid-name", "%q is not a Kubernetes name", o.Name).
+		c.Add(name.Errorf(rule.InvalidName, "%q is not a Kubernetes name", o.Name).
 			WithFix("use lower-case letters, digits, hyphens and dots; spec.resourceID can hold another cloud name"))
 	}
 	if o.Namespace != "" && len(content.IsDNS1123Label(o.Namespace)) > 0 {
-		c.Add(o.At("metadata.namespace").Errorf("invalid-name", "%q is not a namespace's name", o.Namespace).WithFix("use at most 63 lower-case letters, digits and hyphens"))
+		c.Add(o.At("metadata.namespace").Errorf(rule.InvalidName, "%q is not a namespace's name", o.Namespace).
+			WithFix("use at most 63 lower-case letters, digits and hyphens"))
 	}
 	for _, label := range o.At("metadata.labels").Entries() {
-		c.kubernetesLabel(label, "invalid-label")
+		c.kubernetesLabel(label, rule.InvalidLabel)
 	}
 }
 
-func (c *checker) kubernetesLabel(label manifest.Field, rule string) bool {
+func (c *checker) kubernetesLabel(label manifest.Field, name rule.Name) bool {
 	const form = "at most 63 letters, digits, -, _ and ., starting and ending with a letter or digit"
 	switch {
 	case len(content.IsLabelKey(label.Name())) > 0:
-		c.Add(label.Errorf(rule, "%q is not a Kubernetes label key", label.Name()).WithFix("after an optional DOMAIN/, use %s", form))
+		c.Add(label.Errorf(name, "%q is not a Kubernetes label key", label.Name()).
+			WithFix("after an optional DOMAIN/, use %s", form))
 	case len(content.IsLabelValue(label.Text())) > 0:
-		c.Add(label.Errorf(rule, "%q is not a Kubernetes label value", label.Text()).WithFix("use %s", form))
+		c.Add(label.Errorf(name, "%q is not a Kubernetes label value", label.Text()).WithFix("use %s", form))
 	default:
 		return true
 	}
@@ -108,7 +111,8 @@ func annotations(c *checker, o *manifest.Object) {
 	for _, f := range o.At("metadata.labels").Entries() {
 		if name, ours := strings.CutPrefix(f.Name(), kcc.Prefix); ours && kcc.Manages(o.ID) {
 			if _, isAnnotation := known[name]; isAnnotation {
-				c.Add(f.Errorf("misplaced-field", "%s is read only as an annotation", f.Name()).WithFix("move it under metadata.annotations"))
+				c.Add(f.Errorf(rule.MisplacedField, "%s is read only as an annotation", f.Name()).
+					WithFix("move it under metadata.annotations"))
 			}
 		}
 	}
@@ -118,30 +122,33 @@ func annotations(c *checker, o *manifest.Object) {
 		}
 		cut := strings.LastIndex(f.Name(), "/") + 1
 		prefix, name := f.Name()[:cut], f.Name()[cut:]
-		rule, exact := known[name]
+		entry, exact := known[name]
 		if exact && prefix == kcc.Prefix {
-			rule.check(c, f)
+			entry.check(c, f)
 			continue
 		}
 		near := suggest.Nearest(name, slices.Collect(maps.Keys(known)))
 		ourPrefix := suggest.Nearest(prefix, []string{kcc.Prefix}) != "" || strings.HasSuffix(prefix, "."+kcc.Prefix) && !strings.HasPrefix(prefix, "alpha.")
 		switch {
 		case near != "" && (ourPrefix || prefix == "" && strings.HasPrefix(near, "remove-default")):
-			c.Add(f.Errorf("annotation-unknown", "Config Connector ignores the annotation %s", f.Name()).WithFix("did you mean %q?", kcc.Prefix+near).WithEdit(f.Rename(kcc.Prefix + near)))
+			c.Add(f.Errorf(rule.AnnotationUnknown, "Config Connector ignores the annotation %s", f.Name()).
+				WithFix("did you mean %q?", kcc.Prefix+near).WithEdit(f.Rename(kcc.Prefix + near)))
 		case prefix == kcc.Prefix:
-			c.Add(f.Warnf("annotation-unknown", "%s is not an annotation that Config Connector is known to read", f.Name()).WithFix("check its spelling, or remove it"))
+			c.Add(f.Warnf(rule.AnnotationUnknown, "%s is not an annotation that Config Connector is known to read", f.Name()).
+				WithFix("check its spelling, or remove it"))
 		}
 	}
 }
 
 func (a annotation) check(c *checker, f manifest.Field) {
 	text := f.Text()
-	found := f.Errorf("annotation-value", "%s cannot be %q", f.Name(), text)
+	found := f.Errorf(rule.AnnotationValue, "%s cannot be %q", f.Name(), text)
 	_, notBool := strconv.ParseBool(text)
 	number, notNumber := strconv.Atoi(text)
 	switch {
 	case a.Kinds != nil && !slices.Contains(a.Kinds, f.Object.Kind):
-		c.Add(f.Errorf("annotation-unknown", "%s does nothing on a %s", f.Name(), f.Object.Kind).WithFix("move it to the %s", a.Kinds[0]))
+		c.Add(f.Errorf(rule.AnnotationUnknown, "%s does nothing on a %s", f.Name(), f.Object.Kind).
+			WithFix("move it to the %s", a.Kinds[0]))
 	case a.Boolean && notBool != nil:
 		found = found.WithFix(`write "true" or "false"; anything else stalls the object with no status`)
 		if truth, clear := manifest.OldBool(text); clear {

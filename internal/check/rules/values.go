@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 	"github.com/kfgke/kfgke/internal/table"
@@ -62,18 +63,19 @@ func fieldValues(c *checker, o *manifest.Object) {
 	for _, form := range values().Forms {
 		each(form.Path, func(c *checker, f manifest.Field) {
 			if !matches(form.Pattern, f.Text()) {
-				c.Add(f.Errorf("invalid-value", "%s cannot be %q", f.Path, f.Text()).WithFix("write %s", form.Form))
+				c.Add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, f.Text()).WithFix("write %s", form.Form))
 			}
 		})
 	}
 }
 
 type enum struct {
-	Path, Rule string
-	Values     []string
-	Removed    map[string]string
-	Open       bool
-	AnyCase    bool `yaml:"anyCase"`
+	Path    string
+	Rule    rule.Name
+	Values  []string
+	Removed map[string]string
+	Open    bool
+	AnyCase bool `yaml:"anyCase"`
 }
 
 func (e enum) check(c *checker, f manifest.Field) {
@@ -85,7 +87,7 @@ func (e enum) check(c *checker, f manifest.Field) {
 		return
 	}
 	if successor, removed := e.Removed[text]; removed {
-		found := f.Errorf("option-removed", "GKE no longer offers %s for %s", f.Text(), f.Path).WithFix("remove it")
+		found := f.Errorf(rule.OptionRemoved, "GKE no longer offers %s for %s", f.Text(), f.Path).WithFix("remove it")
 		if successor != "" {
 			found = found.WithFix("write %s", successor)
 		}
@@ -93,13 +95,13 @@ func (e enum) check(c *checker, f manifest.Field) {
 		return
 	}
 	listed := slices.DeleteFunc(slices.Clone(e.Values), func(value string) bool { return strings.HasSuffix(value, "UNSPECIFIED") })
-	found := f.Errorf(cmp.Or(e.Rule, "invalid-value"), "%s cannot be %q", f.Path, f.Text())
+	found := f.Errorf(cmp.Or(e.Rule, rule.InvalidValue), "%s cannot be %q", f.Path, f.Text())
 	if right, ok := suggest.Respell(text, e.Values); ok {
 		c.Add(found.WithFix("write %s", right).WithEdit(f.Respell(right)))
 		return
 	}
 	if near := suggest.Nearest(text, listed); e.Open && (near == "" || strings.HasPrefix(text, "KCP_")) {
-		found = f.Warnf("invalid-value", "%q is not a known value of %s", f.Text(), f.Path)
+		found = f.Warnf(rule.InvalidValue, "%q is not a known value of %s", f.Text(), f.Path)
 	}
 	c.Add(found.WithFix("%s", suggest.Or(text, listed, "write one of "+strings.Join(listed, ", "))))
 }
@@ -116,11 +118,12 @@ func (r numberRange) check(c *checker, f manifest.Field) {
 	switch {
 	case err != nil || number == 0 && r.ZeroIsUnset:
 	case number < r.Min:
-		c.Add(f.Errorf("out-of-range", "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or more", r.Min))
+		c.Add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or more", r.Min))
 	case r.Max > 0 && number > r.Max:
-		c.Add(f.Errorf("out-of-range", "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or less", r.Max))
+		c.Add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or less", r.Max))
 	case r.Usual > 0 && number > r.Usual:
-		c.Add(f.Warnf("out-of-range", "%s is %s, above GKE's documented limit", f.Path, f.Text()).WithFix("write %.0f or less", r.Usual))
+		c.Add(f.Warnf(rule.OutOfRange, "%s is %s, above GKE's documented limit", f.Path, f.Text()).
+			WithFix("write %.0f or less", r.Usual))
 	}
 }
 
@@ -134,13 +137,15 @@ func (r durationRange) check(c *checker, f manifest.Field) {
 	duration, err := time.ParseDuration(f.Text())
 	switch {
 	case err != nil:
-		c.Add(f.Errorf("invalid-time", "%s is %q, which is not a duration", f.Path, f.Text()).WithFix(`write a number with its unit, such as "60s"`))
+		c.Add(f.Errorf(rule.InvalidTime, "%s is %q, which is not a duration", f.Path, f.Text()).
+			WithFix(`write a number with its unit, such as "60s"`))
 	case r.Seconds && !matches(`^\d+(\.\d{1,9})?s$`, f.Text()):
 		seconds := fmt.Sprintf("%ss", strconv.FormatFloat(duration.Seconds(), 'f', -1, 64))
-		c.Add(f.Errorf("invalid-time", "%s is %q, but GKE takes only seconds here", f.Path, f.Text()).WithFix("write %s", seconds).WithEdit(f.Respell(seconds)))
+		c.Add(f.Errorf(rule.InvalidTime, "%s is %q, but GKE takes only seconds here", f.Path, f.Text()).
+			WithFix("write %s", seconds).WithEdit(f.Respell(seconds)))
 	case duration < r.Min:
-		c.Add(f.Errorf("out-of-range", "%s cannot be %s", f.Path, f.Text()).WithFix("write %s or more", r.Min))
+		c.Add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %s or more", r.Min))
 	case r.Max > 0 && duration > r.Max:
-		c.Add(f.Errorf("out-of-range", "%s cannot be %s", f.Path, f.Text()).WithFix("write %s or less", r.Max))
+		c.Add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %s or less", r.Max))
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -26,9 +27,11 @@ func clusterVersions(c *checker, o *manifest.Object) {
 	switch {
 	case nodes.Text() == "" || kcc.RemovesDefaultPool(o):
 	case stem(nodes) != stem(master):
-		c.Add(nodes.Errorf("node-version", "nodeVersion must equal minMasterVersion when the cluster is created").WithFix("remove nodeVersion; the default pool follows the control plane").WithEdit(nodes.Drop()))
+		c.Add(nodes.Errorf(rule.NodeVersion, "nodeVersion must equal minMasterVersion when the cluster is created").
+			WithFix("remove nodeVersion; the default pool follows the control plane").WithEdit(nodes.Drop()))
 	default:
-		c.Add(nodes.Warnf("node-version", "nodeVersion adds nothing at creation, and afterwards is ignored or fights auto-upgrade").WithFix("remove it"))
+		c.Add(nodes.Warnf(rule.NodeVersion,
+			"nodeVersion adds nothing at creation, and afterwards is ignored or fights auto-upgrade").WithFix("remove it"))
 	}
 	c.kubeflowVersion(o)
 }
@@ -40,11 +43,13 @@ func (c *checker) version(f manifest.Field) facts.Version {
 	switch bare := strings.TrimPrefix(text, "v"); {
 	case version != nil || text == "":
 	case text == "latest" || text == "-" || text == "upgrade-target":
-		c.Add(f.Warnf("version-form", "%q works only at creation; as a later change Config Connector refuses it", text).WithFix(`write a minor such as "%s", or remove the field`, facts.Schedule()[len(facts.Schedule())-2].Minor))
+		c.Add(f.Warnf(rule.VersionForm, "%q works only at creation; as a later change Config Connector refuses it", text).
+			WithFix(`write a minor such as "%s", or remove the field`, facts.Schedule()[len(facts.Schedule())-2].Minor))
 	case facts.ParseVersion(bare) != nil:
-		c.Add(f.Errorf("version-form", "GKE versions have no leading v").WithFix("write %q", bare).WithEdit(f.Replace(fmt.Sprintf("%q", bare))))
+		c.Add(f.Errorf(rule.VersionForm, "GKE versions have no leading v").WithFix("write %q", bare).
+			WithEdit(f.Replace(fmt.Sprintf("%q", bare))))
 	default:
-		c.Add(f.Errorf("version-form", "%q is not a GKE version", text).WithFix(`write "1.X", "1.X.Y" or "1.X.Y-gke.N"`))
+		c.Add(f.Errorf(rule.VersionForm, "%q is not a GKE version", text).WithFix(`write "1.X", "1.X.Y" or "1.X.Y-gke.N"`))
 	}
 	return version
 }
@@ -93,12 +98,15 @@ func (c *checker) offered(f manifest.Field, version facts.Version, cluster *mani
 	}
 	switch {
 	case retired:
-		c.Add(f.Errorf("version-unsupported", "Kubernetes %s is past all support on GKE", version.Minor()).WithFix("%s", fix))
+		c.Add(f.Errorf(rule.VersionUnsupported, "Kubernetes %s is past all support on GKE", version.Minor()).
+			WithFix("%s", fix))
 	case !slices.Contains(minors, version.Minor()):
-		c.Add(f.Findingf(errorIf(certain), "version-not-offered", "%s does not offer %s, according to %s", name, f.Typed(), config.Source).WithFix("%s", fix).
+		c.Add(f.Findingf(errorIf(certain), rule.VersionNotOffered, "%s does not offer %s, according to %s", name, f.Typed(),
+			config.Source).WithFix("%s", fix).
 			WithDetail("offered: " + finding.Few(versions, 12)))
 	case len(version) > 2 && !facts.Lists(versions, version) && len(config.ChannelsWith(version)) == 0:
-		c.Add(f.Warnf("version-not-offered", "%s is not listed by %s; a delisted patch works for at most 90 days", f.Typed(), config.Source).
+		c.Add(f.Warnf(rule.VersionNotOffered, "%s is not listed by %s; a delisted patch works for at most 90 days", f.Typed(),
+			config.Source).
 			WithFix("write the minor alone: %q", version.Minor()).WithDetail("offered: " + finding.Few(versions, 12)))
 	}
 }
@@ -110,17 +118,21 @@ func (c *checker) kubeflowVersion(cluster *manifest.Object) {
 	f := c.Config.Source.At("spec.kubeflowVersion")
 	release, known := facts.KubeflowOf(f.Text())
 	if !known {
-		c.Add(f.Warnf("kubeflow-version", "kfgke does not know which Kubernetes versions Kubeflow %s was tested on", f.Text()).WithFix("check the release's notes"))
+		c.Add(f.Warnf(rule.KubeflowVersion, "kfgke does not know which Kubernetes versions Kubeflow %s was tested on",
+			f.Text()).WithFix("check the release's notes"))
 		return
 	}
 	config := cmp.Or(c.ServerConfig(cluster), facts.Scheduled(c.Now))
 	channel, _ := config.Channel(cluster.At("spec.releaseChannel.channel").Text())
 	candidates := facts.Minors(channel.ValidVersions)
-	if chosen := facts.Minors([]string{cmp.Or(cluster.At("spec.minMasterVersion").Text(), channel.DefaultVersion)}); chosen != nil {
+	if chosen := facts.Minors([]string{cmp.Or(cluster.At("spec.minMasterVersion").Text(),
+		channel.DefaultVersion)}); chosen != nil {
 		candidates = chosen
 	}
-	if len(candidates) > 0 && !slices.ContainsFunc(candidates, func(minor string) bool { return release.Covers(facts.ParseVersion(minor)) }) {
-		c.Add(f.Warnf("kubeflow-version", "Kubeflow %s was tested on Kubernetes %s, and this cluster gets %s", f.Text(), release, strings.Join(candidates, " or ")).
+	if len(candidates) > 0 &&
+		!slices.ContainsFunc(candidates, func(minor string) bool { return release.Covers(facts.ParseVersion(minor)) }) {
+		c.Add(f.Warnf(rule.KubeflowVersion, "Kubeflow %s was tested on Kubernetes %s, and this cluster gets %s", f.Text(),
+			release, strings.Join(candidates, " or ")).
 			WithFix("use a Kubeflow release or a version that match"))
 	}
 }
@@ -143,14 +155,17 @@ func poolVersion(c *checker, pool kcc.Pool) {
 	before := len(c.Findings)
 	switch {
 	case master != nil && version.Compare(master) > 0:
-		c.Add(f.Errorf("version-skew", "the pool's version is ahead of the control plane's, %s", pool.Cluster.At("spec.minMasterVersion").Typed()).WithFix("remove it, or raise minMasterVersion first"))
+		c.Add(f.Errorf(rule.VersionSkew, "the pool's version is ahead of the control plane's, %s",
+			pool.Cluster.At("spec.minMasterVersion").Typed()).WithFix("remove it, or raise minMasterVersion first"))
 	case master != nil && master.MinorsAbove(version) > 2:
-		c.Add(f.Errorf("version-skew", "the pool's version is more than two minors behind the control plane's, %s", master.Minor()).WithFix("remove it, or write a later one"))
+		c.Add(f.Errorf(rule.VersionSkew, "the pool's version is more than two minors behind the control plane's, %s",
+			master.Minor()).WithFix("remove it, or write a later one"))
 	default:
 		c.offered(f, version, pool.Cluster)
 	}
 	if len(c.Findings) == before && (len(version) < 4 || !pool.Object.At("spec.management.autoUpgrade").False()) {
-		c.Add(f.Warnf("pool-version", "a pool's version is compared as text, so an alias, or a pin that auto-upgrade passes, is ignored or updates the pool again and again").
+		c.Add(f.Warnf(rule.PoolVersion, "a pool's version is compared as text, so an alias, or a pin that auto-upgrade "+
+			"passes, is ignored or updates the pool again and again").
 			WithFix("remove it; the pool follows the control plane"))
 	}
 }
@@ -163,7 +178,9 @@ func (c *checker) management(pool kcc.Pool) {
 	}
 	for _, flag := range []manifest.Field{block.Key("autoUpgrade"), block.Key("autoRepair")} {
 		if !flag.True() {
-			c.Add(flag.Warnf("management-off", "%s is off (in a management block, also when omitted), which GKE has refused for a cluster in a release channel", flag.Name()).
+			c.Add(flag.Warnf(rule.ManagementOff,
+				"%s is off (in a management block, also when omitted), which GKE has refused for a cluster in a release channel",
+				flag.Name()).
 				WithFix("set %s: true; maintenance exclusions hold upgrades back", flag.Name()))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kfgke/kfgke/internal/check/workload"
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/test/kit"
 )
@@ -134,7 +135,9 @@ func TestRealWorkloadsAreReadWithoutAFalseError(t *testing.T) {
 	config := pools + "    - {name: t4, gpu: {type: nvidia-tesla-t4}, maxNodes: 4}\n"
 	for _, file := range append(files, dir) {
 		log, placements := fit(t, config, render.Options{Path: file})
-		unreadable := slices.ContainsFunc(log.Findings, func(f finding.Finding) bool { return f.Rule == "workload-unreadable" })
+		unreadable := slices.ContainsFunc(log.Findings, func(f finding.Finding) bool {
+			return f.Rule == rule.WorkloadUnreadable
+		})
 		// Alone, a runtime has no pods and a TrainJob has no runtime.
 		if log.Failed() || unreadable || len(placements) == 0 && !strings.Contains(filepath.Base(file), "train") {
 			t.Errorf("%s: %v%s", filepath.Base(file), placements, kit.Describe(log.Findings))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -18,17 +19,22 @@ func lintObject(o *manifest.Object) (findings []finding.Finding) {
 	}
 	switch {
 	case o.APIVersion == "" && known:
-		findings = append(findings, o.At("apiVersion").Errorf("missing-api-version", "the document has no apiVersion").WithFix("%s", today))
+		findings = append(findings, o.At("apiVersion").Errorf(rule.MissingAPIVersion, "the document has no apiVersion").
+			WithFix("%s", today))
 	case o.APIVersion == "":
-		findings = append(findings, o.At("apiVersion").Errorf("missing-api-version", "the document has no apiVersion").WithFix("add the apiVersion of %s", o.Kind))
+		findings = append(findings, o.At("apiVersion").Errorf(rule.MissingAPIVersion, "the document has no apiVersion").
+			WithFix("add the apiVersion of %s", o.Kind))
 	case known && k.isRetired(o.APIVersion):
-		findings = append(findings, o.At("apiVersion").Errorf("retired-api", "%s %s is retired", o.APIVersion, o.Kind).WithFix("%s", today))
+		findings = append(findings, o.At("apiVersion").Errorf(rule.RetiredAPI, "%s %s is retired", o.APIVersion, o.Kind).
+			WithFix("%s", today))
 	case known && o.Kind != k.Kind:
 		field := o.At("kind")
-		findings = append(findings, field.Errorf("unknown-kind", "kinds are case-sensitive, and there is no %s", o.Kind).WithFix("write kind: %s", k.Kind).WithEdit(field.Respell(k.Kind)))
+		findings = append(findings, field.Errorf(rule.UnknownKind, "kinds are case-sensitive, and there is no %s", o.Kind).
+			WithFix("write kind: %s", k.Kind).WithEdit(field.Respell(k.Kind)))
 	}
 	if old := o.At("spec.replicaSpecs"); known && old.Exists() && !k.isRetired(o.APIVersion) {
-		findings = append(findings, old.Errorf("retired-api", "spec.replicaSpecs is the retired form of %s, which today's operator ignores", k.Kind).WithFix("%s", today))
+		findings = append(findings, old.Errorf(rule.RetiredAPI,
+			"spec.replicaSpecs is the retired form of %s, which today's operator ignores", k.Kind).WithFix("%s", today))
 	}
 	if known {
 		findings = append(findings, lintEmpty(o, k)...)
@@ -56,7 +62,8 @@ func lintRoles(roles []role) (findings []finding.Finding) {
 }
 
 func jobLabels(r role, missing []string, what string) finding.Finding {
-	return r.meta.Key("labels").Errorf("job-labels", "the labels %s of %s %s, so monitoring cannot join on them there", finding.Few(missing, 6), r.name, what).
+	return r.meta.Key("labels").Errorf(rule.JobLabels, "the labels %s of %s %s, so monitoring cannot join on them there",
+		finding.Few(missing, 6), r.name, what).
 		WithFix("repeat them under %s.labels", r.job.Path)
 }
 
@@ -77,7 +84,9 @@ func webhookDependence(roles []role) (findings []finding.Finding) {
 		}
 		if len(fields) > 0 {
 			findings = append(findings, fields[len(fields)-1].
-				Warnf("needs-webhook", "the %s's %s reach the pod only through the operator's webhook, and are dropped without a word if it fails", r.name, strings.Join(names, ", ")).
+				Warnf(rule.NeedsWebhook,
+					"the %s's %s reach the pod only through the operator's webhook, and are dropped without a word if it fails",
+					r.name, strings.Join(names, ", ")).
 				WithFix("run `kfgke verify` on the cluster to test the webhook, or move them under %s.template", r.at.Path))
 		}
 	}

@@ -93,7 +93,8 @@ func labelsOf(pool kcc.Pool) map[string]string {
 		corev1.LabelInstanceTypeStable: pool.MachineType, corev1.LabelInstanceType: pool.MachineType,
 		corev1.LabelOSStable: system, "beta.kubernetes.io/os": system,
 		corev1.LabelArchStable: arch, "beta.kubernetes.io/arch": arch,
-		corev1.LabelTopologyRegion: facts.RegionOf(pool.Location()), corev1.LabelFailureDomainBetaRegion: facts.RegionOf(pool.Location()),
+		corev1.LabelTopologyRegion:          facts.RegionOf(pool.Location()),
+		corev1.LabelFailureDomainBetaRegion: facts.RegionOf(pool.Location()),
 	})
 }
 

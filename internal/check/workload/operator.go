@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 )
 
@@ -36,14 +37,16 @@ func (v *verifier) traceUnserved(ctx context.Context) {
 	var t trail
 	field := v.o.At("apiVersion").Or(v.o.At("kind"))
 	if served := v.servedAs(ctx); served.Kind != "" {
-		v.Add(field.Errorf("kind-not-served", "the cluster does not serve %s %s, but it serves %s %s", v.typ.APIVersion, v.typ.Kind, served.APIVersion, served.Kind).
+		v.Add(field.Errorf(rule.KindNotServed, "the cluster does not serve %s %s, but it serves %s %s", v.typ.APIVersion,
+			v.typ.Kind, served.APIVersion, served.Kind).
 			WithFix("write apiVersion: %s and kind: %s", served.APIVersion, served.Kind))
 		return
 	}
 	t.step("there is no CRD for %s in %s", v.typ.Kind, v.typ.Group())
 	t.cause, t.fix = "its CRD is not installed", "install the operator's CRDs"
 	v.followOperator(ctx, &t)
-	v.Add(field.Errorf("kind-not-served", "the cluster does not serve %s %s: %s", v.typ.APIVersion, v.typ.Kind, t.cause).WithDetail(t.steps...).WithFix("%s", t.fix))
+	v.Add(field.Errorf(rule.KindNotServed, "the cluster does not serve %s %s: %s", v.typ.APIVersion, v.typ.Kind, t.cause).
+		WithDetail(t.steps...).WithFix("%s", t.fix))
 }
 
 // servedAs finds the kind under another version, or in today's group.
@@ -66,10 +69,12 @@ func (v *verifier) servedAs(ctx context.Context) kube.Type {
 func (v *verifier) traceIdle(ctx context.Context) {
 	var t trail
 	if v.followOperator(ctx, &t); t.broken {
-		v.Add(v.o.Root().Errorf("operator-down", "%s has no pod: %s", displayName(v.o), t.cause).WithDetail(t.steps...).WithFix("%s", t.fix))
+		v.Add(v.o.Root().Errorf(rule.OperatorDown, "%s has no pod: %s", displayName(v.o), t.cause).WithDetail(t.steps...).
+			WithFix("%s", t.fix))
 		return
 	}
-	v.Add(v.o.Root().Warnf("no-pods", "%s has no pod to compare: it has ended, is suspended, or has not been started", displayName(v.o)).
+	v.Add(v.o.Root().
+		Warnf(rule.NoPods, "%s has no pod to compare: it has ended, is suspended, or has not been started", displayName(v.o)).
 		WithDetail(t.steps...).WithFix("see kubectl describe -n %s %s", v.namespace, v.o.Kind+"/"+v.name))
 	v.Skip("pods of "+displayName(v.o), "there is none")
 }

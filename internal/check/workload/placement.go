@@ -11,6 +11,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -99,13 +100,14 @@ func (p *placer) placeAll(o *manifest.Object, roles []role) {
 	}
 	// Each role can fit alone, and the job still never start.
 	if gpusAsked > gpusOffered && !gpuPools[autoProvisioned] && !slices.ContainsFunc(p.Findings[before:], isAboutRoom) {
-		p.Add(roles[0].at.Parent().Findingf(p.certainty, "workload-too-large", "its roles need %d GPUs at once, and the pools that fit them hold at most %d", gpusAsked, gpusOffered).
+		p.Add(roles[0].at.Parent().Findingf(p.certainty, rule.WorkloadTooLarge,
+			"its roles need %d GPUs at once, and the pools that fit them hold at most %d", gpusAsked, gpusOffered).
 			WithFix("raise the pools' maximum, or ask for fewer replicas"))
 	}
 }
 
 func isAboutRoom(found finding.Finding) bool {
-	return found.Rule == "workload-too-large" || found.Rule == "workload-no-pool"
+	return found.Rule == rule.WorkloadTooLarge || found.Rule == rule.WorkloadNoPool
 }
 
 func (r role) mustRunTogether() bool {
@@ -140,17 +142,21 @@ func (p *placer) place(r role) []string {
 		if !r.kind.Optional && r.replicas > 0 {
 			severity = p.certainty
 		}
-		p.Add(r.at.Findingf(severity, "workload-no-pool", "no pool can run the role %s", r.name).WithDetail(why...).
+		p.Add(r.at.Findingf(severity, rule.WorkloadNoPool, "no pool can run the role %s", r.name).WithDetail(why...).
 			WithFix("change the pod's requests, tolerations or selectors, or add a pool that fits"))
 	case room < r.replicas:
 		if r.mustRunTogether() {
 			severity = p.certainty
 		}
-		p.Add(r.at.Key("replicas").Or(r.at).Findingf(severity, "workload-too-large", "the role %s has %d replicas, and at their maximum the pools (%s) hold %d", r.name, r.replicas, strings.Join(pools, ", "), room).
+		p.Add(r.at.Key("replicas").Or(r.at).
+			Findingf(severity, rule.WorkloadTooLarge, "the role %s has %d replicas, and at their maximum the pools (%s) hold %d",
+				r.name, r.replicas, strings.Join(pools, ", "), room).
 			WithFix("raise the pools' maximum, or ask for fewer replicas"))
 	}
 	if r.isLead() && len(fitting) == len(pools) && len(fitting) > 0 && !slices.ContainsFunc(fitting, func(n node) bool { return !n.interruptible() }) {
-		p.Add(r.at.Warnf("lead-on-spot", "the role %s can run only on spot or preemptible nodes (%s), and the whole job ends when its node is taken", r.name, strings.Join(pools, ", ")).
+		p.Add(r.at.Warnf(rule.LeadOnSpot,
+			"the role %s can run only on spot or preemptible nodes (%s), and the whole job ends when its node is taken", r.name,
+			strings.Join(pools, ", ")).
 			WithFix("let it run on an on-demand pool, or write checkpoints and set a restart policy"))
 	}
 	p.Add(hostnamePin(r, fitting)...)
@@ -188,6 +194,7 @@ func hostnamePin(r role, fitting []node) []finding.Finding {
 	if slices.ContainsFunc(fitting, func(n node) bool { return n.pool.Autoscaled }) {
 		why = "autoscaled nodes come and go under new names, and the autoscaler cannot add that one"
 	}
-	return []finding.Finding{field.Warnf("hostname-pin", "the role %s is pinned to the node %s, but %s", r.name, finding.Few(hosts, 3), why).
+	return []finding.Finding{field.Warnf(rule.HostnamePin, "the role %s is pinned to the node %s, but %s", r.name,
+		finding.Few(hosts, 3), why).
 		WithFix("select a pool instead, with the label %s", poolLabel)}
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -120,7 +121,8 @@ func (v *verifier) checkRole(ctx context.Context, r role, pods []corev1.Pod) (st
 		v.pass(r.name, "all that was declared is on %s", finding.Plural(len(pods), "pod"))
 		return nil
 	}
-	found := first.Errorf("declaration-dropped", "the pods of %s (%s) lack %s", r.name, finding.Few(names, 2), finding.Few(whats, 12)).
+	found := first.Errorf(rule.DeclarationDropped, "the pods of %s (%s) lack %s", r.name, finding.Few(names, 2),
+		finding.Few(whats, 12)).
 		WithDetail(v.describeOperator(ctx)...).
 		WithFix("upgrade the operator and its CRD to a release that passes these on; if the file changed after it was submitted, submit it again")
 	if stripped != nil && len(needsWebhook(r)) > 0 {
@@ -181,7 +183,7 @@ func (v *verifier) checkPending(ctx context.Context, pods []corev1.Pod) {
 			}
 		}
 		problem := kube.PodProblem(pod)
-		found := v.o.Root().Errorf("pod-pending", "the pod %s is pending: %s", pod.Name, problem).
+		found := v.o.Root().Errorf(rule.PodPending, "the pod %s is pending: %s", pod.Name, problem).
 			WithFix("`kfgke check --workloads` tells which pools could run it")
 		for _, reason := range schedulingReasons {
 			if latest[reason] != "" {

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -106,7 +107,9 @@ func (r reader) decode(f manifest.Field, into any) bool {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
-		r.Add(f.Warnf("workload-unreadable", "this pod template has a value that Kubernetes cannot read, so it is not fitted to the pools").WithDetail(err.Error()).
+		r.Add(f.Warnf(rule.WorkloadUnreadable,
+			"this pod template has a value that Kubernetes cannot read, so it is not fitted to the pools").
+			WithDetail(err.Error()).
 			WithFix("write each value with the type that Kubernetes expects; quote numbers in labels and env"))
 	}
 	return err == nil

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -37,7 +38,8 @@ func lintValues(o *manifest.Object) (findings []finding.Finding) {
 func lintResources(resources manifest.Field) (findings []finding.Finding) {
 	for _, entry := range resources.Entries() {
 		if near := suggest.Nearest(entry.Name(), resourceKeys); near != "" && !slices.Contains(resourceKeys, entry.Name()) {
-			findings = append(findings, entry.Errorf("unknown-field", "resources has no field %s, so the pod asks for none of this", entry.Name()).WithFix("did you mean %q?", near))
+			findings = append(findings, entry.Errorf(rule.UnknownField,
+				"resources has no field %s, so the pod asks for none of this", entry.Name()).WithFix("did you mean %q?", near))
 		}
 	}
 	for _, amount := range slices.Concat(resources.Key("limits").Entries(), resources.Key("requests").Entries()) {
@@ -54,18 +56,24 @@ func lintAmount(amount, limit manifest.Field) []finding.Finding {
 	var found finding.Finding
 	switch {
 	case amount.Name() == retiredGPUResource:
-		found = amount.Errorf("retired-resource", "no node offers %s since Kubernetes 1.11, so the pod stays pending", retiredGPUResource).
+		found = amount.Errorf(rule.RetiredResource, "no node offers %s since Kubernetes 1.11, so the pod stays pending",
+			retiredGPUResource).
 			WithFix("write %s", facts.GPUResource).WithEdit(amount.Rename(facts.GPUResource))
 	case gpuSlip.MatchString(amount.Name()):
-		found = amount.Errorf("workload-resource", "no node offers a resource called %s", amount.Name()).WithFix("write %s", facts.GPUResource).WithEdit(amount.Rename(facts.GPUResource))
+		found = amount.Errorf(rule.WorkloadResource, "no node offers a resource called %s", amount.Name()).
+			WithFix("write %s", facts.GPUResource).WithEdit(amount.Rename(facts.GPUResource))
 	case err != nil:
-		found = amount.Errorf("workload-resource", "%q is not a quantity", amount.Text()).WithFix("write it as 2, 500m, 512Mi or 4Gi")
+		found = amount.Errorf(rule.WorkloadResource, "%q is not a quantity", amount.Text()).
+			WithFix("write it as 2, 500m, 512Mi or 4Gi")
 	case isGPU && quantity.MilliValue()%1000 != 0:
-		found = amount.Errorf("workload-resource", "GPUs are asked for in whole numbers").WithFix("write 1; to share a GPU, set gpu.sharing on the pool")
+		found = amount.Errorf(rule.WorkloadResource, "GPUs are asked for in whole numbers").
+			WithFix("write 1; to share a GPU, set gpu.sharing on the pool")
 	case isGPU && !quantity.IsZero() && limit.Text() != amount.Text():
-		found = amount.Errorf("workload-resource", "Kubernetes refuses a GPU request without an equal limit").WithFix("write the same number under limits")
+		found = amount.Errorf(rule.WorkloadResource, "Kubernetes refuses a GPU request without an equal limit").
+			WithFix("write the same number under limits")
 	case amount.Name() == "memory" && strings.HasSuffix(amount.Text(), "m") && quantity.Value() < 1<<20:
-		found = amount.Warnf("workload-resource", "%s of memory is thousandths of a byte", amount.Text()).WithFix("write %sMi", strings.TrimSuffix(amount.Text(), "m"))
+		found = amount.Warnf(rule.WorkloadResource, "%s of memory is thousandths of a byte", amount.Text()).
+			WithFix("write %sMi", strings.TrimSuffix(amount.Text(), "m"))
 	default:
 		return nil
 	}
@@ -75,7 +83,8 @@ func lintAmount(amount, limit manifest.Field) []finding.Finding {
 func lintSelector(selector manifest.Field) (findings []finding.Finding) {
 	for _, entry := range selector.Entries() {
 		if _, isText := manifest.Value(entry.Node).(string); !isText && entry.Text() != "" {
-			findings = append(findings, entry.Errorf("wrong-type", "a selector's value must be a string").WithFix("write %q, in quotes", entry.Typed()).WithEdit(entry.Quote()))
+			findings = append(findings, entry.Errorf(rule.WrongType, "a selector's value must be a string").
+				WithFix("write %q, in quotes", entry.Typed()).WithEdit(entry.Quote()))
 		}
 		// Without the shared prefix, so that only the part that tells the labels apart is compared.
 		var names []string
@@ -84,7 +93,8 @@ func lintSelector(selector manifest.Field) (findings []finding.Finding) {
 		}
 		name, isGKE := strings.CutPrefix(entry.Name(), gkePrefix)
 		if near := suggest.Nearest(name, names); isGKE && near != "" && near != name {
-			findings = append(findings, entry.Warnf("node-label", "kfgke knows of no label %s that GKE sets", entry.Name()).WithFix("did you mean %s?", gkePrefix+near))
+			findings = append(findings, entry.Warnf(rule.NodeLabel, "kfgke knows of no label %s that GKE sets", entry.Name()).
+				WithFix("did you mean %s?", gkePrefix+near))
 		}
 	}
 	return findings
@@ -104,8 +114,10 @@ func lintEmpty(o *manifest.Object, k kind) []finding.Finding {
 	}
 	for _, entry := range expected.Parent().Entries() {
 		if !expected.Exists() && suggest.Nearest(entry.Name(), []string{expected.Name()}) != "" {
-			return []finding.Finding{entry.Errorf("unknown-field", "%s has no field %s, so it makes no pod", o.Kind, entry.Path).WithFix("did you mean %q?", expected.Name())}
+			return []finding.Finding{entry.Errorf(rule.UnknownField, "%s has no field %s, so it makes no pod", o.Kind,
+				entry.Path).WithFix("did you mean %q?", expected.Name())}
 		}
 	}
-	return []finding.Finding{expected.Warnf("workload-unreadable", "no pod template was found, so nothing is checked").WithFix("a %s keeps its pods under %s", k.Kind, path)}
+	return []finding.Finding{expected.Warnf(rule.WorkloadUnreadable, "no pod template was found, so nothing is checked").
+		WithFix("a %s keeps its pods under %s", k.Kind, path)}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
@@ -65,7 +66,7 @@ func (v *verifier) answered(check string, err error) bool {
 	case err == nil:
 	case apierrors.IsForbidden(err):
 		v.Skip(check, "%v", err)
-	case !slices.ContainsFunc(v.Findings, func(f finding.Finding) bool { return f.Rule == "cluster-unavailable" }):
+	case !slices.ContainsFunc(v.Findings, func(f finding.Finding) bool { return f.Rule == rule.ClusterUnavailable }):
 		v.Add(v.client.Explain("check "+check, err))
 	}
 	return err == nil
@@ -154,8 +155,8 @@ func (v *verifier) checkPruning(ctx context.Context) {
 	}
 	before := len(v.Findings)
 	for _, fault := range schema.Validate(v.o, schema.ForObject(root)) {
-		if fault.Rule == "unknown-field" || fault.Rule == "misplaced-field" {
-			fault.Rule, fault.Severity = "pruned-field", finding.Error
+		if fault.Rule == rule.UnknownField || fault.Rule == rule.MisplacedField {
+			fault.Rule, fault.Severity = rule.PrunedField, finding.Error
 			fault.Message = fmt.Sprintf("the installed CRD has no %s, so the server drops it before the operator sees it", fault.Field)
 			v.Add(fault.WithFix("%s; or install a CRD that has it", fault.Fix))
 		}

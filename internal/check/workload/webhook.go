@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -40,7 +41,8 @@ func (v *verifier) checkWebhook(ctx context.Context, roles []role, stripped *cor
 	}
 	hooks, listed := v.webhooks(ctx)
 	if listed && len(hooks) == 0 {
-		v.Add(field.Errorf("webhook-missing", "no MutatingWebhookConfiguration of the %s operator covers new pods, so these fields are dropped", v.kind.Webhook).
+		v.Add(field.Errorf(rule.WebhookMissing,
+			"no MutatingWebhookConfiguration of the %s operator covers new pods, so these fields are dropped", v.kind.Webhook).
 			WithFix("turn the operator's webhook on (the Helm value webhook.enable=true), and see its log for why it did not register"))
 		return
 	}
@@ -54,7 +56,7 @@ func (v *verifier) checkWebhook(ctx context.Context, roles []role, stripped *cor
 			break
 		}
 		for _, fault := range found {
-			if ignoresFailure && fault.Rule != "webhook-selector" {
+			if ignoresFailure && fault.Rule != rule.WebhookSelector {
 				fault = fault.WithDetail("failurePolicy: Ignore hides the failing call, so pods are made without these fields")
 			}
 			faults = append(faults, fault)
@@ -94,22 +96,28 @@ func selects(selector *metav1.LabelSelector, set map[string]string) bool {
 func (v *verifier) webhookFaults(ctx context.Context, hook admissionv1.MutatingWebhook, field manifest.Field, podLabels map[string]string) (faults []finding.Finding) {
 	namespace, err := v.client.Get(ctx, kube.Namespaces, "", v.namespace)
 	if v.answered("the webhook's namespace selector", err) && namespace != nil && !selects(hook.NamespaceSelector, namespace.Labels) {
-		faults = append(faults, field.Errorf("webhook-selector", "the namespaceSelector of the webhook %s (%s) does not match the namespace %s", hook.Name, metav1.FormatLabelSelector(hook.NamespaceSelector), v.namespace).
-			WithFix("label the namespace to match, or add it to the operator's job namespaces"))
+		faults = append(faults,
+			field.Errorf(rule.WebhookSelector, "the namespaceSelector of the webhook %s (%s) does not match the namespace %s",
+				hook.Name, metav1.FormatLabelSelector(hook.NamespaceSelector), v.namespace).
+				WithFix("label the namespace to match, or add it to the operator's job namespaces"))
 	}
 	if !selects(hook.ObjectSelector, podLabels) {
-		faults = append(faults, field.Errorf("webhook-selector", "the objectSelector of the webhook %s (%s) does not match the job's pods", hook.Name, metav1.FormatLabelSelector(hook.ObjectSelector)).
-			WithFix("give the driver and the executors those labels, or widen the selector"))
+		faults = append(faults,
+			field.Errorf(rule.WebhookSelector, "the objectSelector of the webhook %s (%s) does not match the job's pods",
+				hook.Name, metav1.FormatLabelSelector(hook.ObjectSelector)).
+				WithFix("give the driver and the executors those labels, or widen the selector"))
 	}
 	if service := hook.ClientConfig.Service; service != nil && !v.hasEndpoint(ctx, service) {
-		faults = append(faults, field.Errorf("webhook-unreachable", "the Service %s/%s of the webhook %s has no ready endpoint", service.Namespace, service.Name, hook.Name).
+		faults = append(faults, field.Errorf(rule.WebhookUnreachable,
+			"the Service %s/%s of the webhook %s has no ready endpoint", service.Namespace, service.Name, hook.Name).
 			WithFix("see kubectl get service,pods -n %s: the Service must select a ready webhook pod", service.Namespace))
 	}
 	// A URL may have a certificate from a public authority.
 	if len(hook.ClientConfig.CABundle) > 0 || hook.ClientConfig.Service != nil {
 		if fault := bundleFault(hook.ClientConfig.CABundle); fault != "" {
-			faults = append(faults, field.Errorf("webhook-certificate", "the CA bundle of the webhook %s %s", hook.Name, fault).
-				WithFix("have the operator or cert-manager issue its certificate again, and write the new caBundle"))
+			faults = append(faults,
+				field.Errorf(rule.WebhookCertificate, "the CA bundle of the webhook %s %s", hook.Name, fault).
+					WithFix("have the operator or cert-manager issue its certificate again, and write the new caBundle"))
 		}
 	}
 	return faults
@@ -159,7 +167,8 @@ func (v *verifier) tryWebhook(ctx context.Context, r role, field manifest.Field,
 	result, err := v.client.Create(ctx, kube.Pods, v.namespace, probe, kube.Write{DryRun: true})
 	if err != nil {
 		if strings.Contains(err.Error(), "failed calling webhook") {
-			v.Add(field.Errorf("webhook-unreachable", "no pod can be made: %v", err).WithFix("mend the webhook's address or certificate, as the message says"))
+			v.Add(field.Errorf(rule.WebhookUnreachable, "no pod can be made: %v", err).
+				WithFix("mend the webhook's address or certificate, as the message says"))
 		} else {
 			v.Skip(check, "%v", err)
 		}
@@ -175,11 +184,12 @@ func (v *verifier) tryWebhook(ctx context.Context, r role, field manifest.Field,
 	case specLosses(kube.As[corev1.Pod](result)) < before:
 		v.pass("webhook", "it mutates a dry-run pod")
 	case ignoresFailure:
-		v.Add(field.Errorf("webhook-inert", "a dry-run pod came back unchanged: failurePolicy: Ignore hides a failing call to the webhook").
+		v.Add(field.Errorf(rule.WebhookInert,
+			"a dry-run pod came back unchanged: failurePolicy: Ignore hides a failing call to the webhook").
 			WithDetail(fmt.Sprintf("an operator before 2.0 also fails the call while %s is not yet submitted", displayName(v.o))).
 			WithFix("set failurePolicy: Fail to see the error; on a private GKE cluster, let the control plane reach the webhook's port"))
 	default:
-		v.Add(field.Errorf("webhook-inert", "a dry-run pod came back unchanged, though the webhook answered").
+		v.Add(field.Errorf(rule.WebhookInert, "a dry-run pod came back unchanged, though the webhook answered").
 			WithFix("add the namespace %s to the operator's job namespaces, and see its log", v.namespace))
 	}
 }

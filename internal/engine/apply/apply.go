@@ -11,6 +11,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -100,7 +101,7 @@ func (r *run) fail(doing string, err error) {
 // resultOf tells what a request that failed means for the run.
 func (r *run) resultOf(cause finding.Finding) Result {
 	switch {
-	case cause.Rule == "cluster-unavailable" || cause.Rule == "locked":
+	case cause.Rule == rule.ClusterUnavailable || cause.Rule == rule.Locked:
 		return Unfinished
 	case r.wrote.Load():
 		return Failed
@@ -109,7 +110,7 @@ func (r *run) resultOf(cause finding.Finding) Result {
 }
 
 // requestRules are the findings about a request of ours, not about an object's state.
-var requestRules = []string{"cluster-unavailable", "permission-denied", "write-refused", "immutable-field", "plan-stale"}
+var requestRules = []rule.Name{rule.ClusterUnavailable, rule.PermissionDenied, rule.WriteRefused, rule.ImmutableField, rule.PlanStale}
 
 // judgeRefusals corrects a wait that failed only because a write did not get through.
 func (r *run) judgeRefusals() {

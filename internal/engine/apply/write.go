@@ -16,6 +16,7 @@ import (
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -93,7 +94,7 @@ func (r *run) delete(ctx context.Context, id manifest.ID) (*kube.Object, error) 
 		case live == nil || live.UID != change.Live.UID || live.DeletionTimestamp != nil:
 			return err
 		case change.NeverStarted && len(live.Finalizers) > 0:
-			return finding.Errorf("plan-stale", "Config Connector has begun work on %s since the plan, so it is not deleted", id.Short()).WithFix("plan again")
+			return finding.Errorf(rule.PlanStale, "Config Connector has begun work on %s since the plan, so it is not deleted", id.Short()).WithFix("plan again")
 		case change.Abandon && live.Annotations[kcc.DeletionPolicy] != "abandon":
 			patch := metadataPatch{metav1.ObjectMeta{ResourceVersion: live.ResourceVersion, Annotations: map[string]string{kcc.DeletionPolicy: "abandon"}}}
 			if live, err = r.Client.Patch(ctx, live, types.MergePatchType, patch); err != nil {

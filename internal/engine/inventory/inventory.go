@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -71,9 +72,9 @@ func Load(ctx context.Context, client *kube.Client, id, namespace string) (*Inve
 	err = json.Unmarshal([]byte(kube.As[corev1.ConfigMap](inventory.live).Data[dataKey]), &content)
 	switch {
 	case content.Format > Format:
-		return nil, finding.Errorf("inventory-invalid", "the inventory %s/%s has format %d, and this kfgke reads %d", namespace, inventory.Name(), content.Format, Format).WithFix("upgrade kfgke")
+		return nil, finding.Errorf(rule.InventoryInvalid, "the inventory %s/%s has format %d, and this kfgke reads %d", namespace, inventory.Name(), content.Format, Format).WithFix("upgrade kfgke")
 	case err != nil || content.Format < 1:
-		return nil, finding.Errorf("inventory-invalid", "the ConfigMap %s/%s is not a readable inventory", namespace, inventory.Name()).
+		return nil, finding.Errorf(rule.InventoryInvalid, "the ConfigMap %s/%s is not a readable inventory", namespace, inventory.Name()).
 			WithFix("restore it, or delete it: the next apply lists the source's objects again, and forgets only orphans")
 	}
 	for _, entry := range content.Objects {

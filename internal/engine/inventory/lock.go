@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 )
 
@@ -52,7 +53,7 @@ func (i *Inventory) Acquire(ctx context.Context, client *kube.Client, holder str
 		if current != nil {
 			spec := kube.As[coordinationv1.Lease](current).Spec
 			if left := remaining(spec); left > 0 && *spec.HolderIdentity != holder {
-				busy := finding.Errorf("locked", "%s holds the lock on the inventory %q", *spec.HolderIdentity, i.ID).
+				busy := finding.Errorf(rule.Locked, "%s holds the lock on the inventory %q", *spec.HolderIdentity, i.ID).
 					WithFix("wait for that run to end; if it dies, the lock (Lease %s/%s) expires within %s", i.Namespace, i.Name(), LeaseDuration)
 				if firstSeen == "" {
 					firstSeen = current.ResourceVersion

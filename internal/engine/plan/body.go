@@ -10,6 +10,7 @@ import (
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/engine/inventory"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -89,7 +90,7 @@ func keepLive(o *manifest.Object, body, live Tree, exists bool) (notes []finding
 		return changed
 	}
 	if valueAt(live, annotation(kcc.StateIntoSpec)...) != nil && keep(annotation(kcc.StateIntoSpec)...) {
-		notes = append(notes, o.Annotation(kcc.StateIntoSpec).Infof("kept-live", "state-into-spec cannot change, so it stays %s", textAt(live, annotation(kcc.StateIntoSpec)...)))
+		notes = append(notes, o.Annotation(kcc.StateIntoSpec).Infof(rule.KeptLive, "state-into-spec cannot change, so it stays %s", textAt(live, annotation(kcc.StateIntoSpec)...)))
 	}
 	if project := textAt(live, annotation(kcc.ProjectID)...); valueAt(body, annotation(kcc.ProjectID)...) == nil && project != "" {
 		keep(annotation(kcc.ProjectID)...)
@@ -106,7 +107,7 @@ func keepLive(o *manifest.Object, body, live Tree, exists bool) (notes []finding
 			keep(annotation(kcc.AllowNodeConfig)...)
 		}
 		if differs {
-			notes = append(notes, o.At("spec.nodeConfig").Infof("kept-live", "the cluster's own nodeConfig served only its removed default pool, so it stays as it was created"))
+			notes = append(notes, o.At("spec.nodeConfig").Infof(rule.KeptLive, "the cluster's own nodeConfig served only its removed default pool, so it stays as it was created"))
 		}
 	}
 	return notes

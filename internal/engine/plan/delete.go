@@ -6,6 +6,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -73,7 +74,7 @@ func (p *planner) guardRest(ctx context.Context, part map[manifest.ID]*manifest.
 	for _, change := range p.Changes {
 		if user, needed := users[change.Ref.ID]; needed && change.Action == Delete {
 			change.Action = Blocked
-			p.Add(change.Source.Root().Errorf("delete-not-allowed", "%s still needs %s", user.Short(), change.Ref.Short()).WithFix("delete that first, or name the whole folder"))
+			p.Add(change.Source.Root().Errorf(rule.DeleteNotAllowed, "%s still needs %s", user.Short(), change.Ref.Short()).WithFix("delete that first, or name the whole folder"))
 		}
 	}
 	return err
@@ -86,7 +87,7 @@ func (p *planner) guardUndeclared() {
 		if change.Action != Delete || change.Source != nil || !precious(id) || change.Abandon || named(p.AllowDelete, id) {
 			continue
 		}
-		found := finding.Errorf("delete-not-allowed", "the inventory %q lists %s, which this source does not declare", p.Plan.Inventory.ID, id.Short()).
+		found := finding.Errorf(rule.DeleteNotAllowed, "the inventory %q lists %s, which this source does not declare", p.Plan.Inventory.ID, id.Short()).
 			WithFix("if this folder is a copy, the two share an inventory: see docs/changing.md. To delete it too, pass --allow-delete %s", id.Short())
 		found.Object, change.Action = change.Object, Blocked
 		p.Add(found)
@@ -101,7 +102,7 @@ func (p *planner) reportNotOurs(source map[manifest.ID]*manifest.Object, ownsNot
 			severity = finding.Error
 		}
 		if live := p.Live[id]; live != nil && !p.Plan.Inventory.Owns(live) {
-			p.Add(o.Root().Findingf(severity, "not-ours", "%s exists, but the inventory %q did not apply it, so it is not deleted", id.Short(), p.Plan.Inventory.ID).
+			p.Add(o.Root().Findingf(severity, rule.NotOurs, "%s exists, but the inventory %q did not apply it, so it is not deleted", id.Short(), p.Plan.Inventory.ID).
 				WithFix("run `kfgke apply` to adopt it first, or pass the --inventory that applied it"))
 		}
 	}

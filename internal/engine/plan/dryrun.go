@@ -14,6 +14,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -39,7 +40,7 @@ func (p *planner) try(ctx context.Context, change *Change) (log finding.Log, _ e
 		for _, conflict := range conflicts {
 			if !p.ForceConflicts && !slices.Contains(KubectlManagers, conflict.manager) && !slices.Contains(controllerManagers, conflict.manager) {
 				log.Add(fieldNamed(change.Source, conflict.field).
-					Errorf("field-conflict", "%s is managed by %q, which has set it to another value", conflict.field, conflict.manager).
+					Errorf(rule.FieldConflict, "%s is managed by %q, which has set it to another value", conflict.field, conflict.manager).
 					WithFix("change it where %s reads it, or take it over with --force-conflicts", conflict.manager))
 			}
 		}
@@ -149,9 +150,9 @@ func Refusal(client *kube.Client, change *Change, err error) finding.Finding {
 	}
 	text := withoutSecrets(o, err.Error())
 	if strings.Contains(text, "immutable") {
-		return field.Errorf("immutable-field", "the server refuses the change: %s", text).WithFix("%s", replacementAdvice(o.ID))
+		return field.Errorf(rule.ImmutableField, "the server refuses the change: %s", text).WithFix("%s", replacementAdvice(o.ID))
 	}
-	return field.Errorf("write-refused", "the server refuses %s: %s", o.Short(), text).WithFix("change the object as the message says")
+	return field.Errorf(rule.WriteRefused, "the server refuses %s: %s", o.Short(), text).WithFix("change the object as the message says")
 }
 
 // fieldNamed finds the field that a server's message names, or the nearest one above it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -57,7 +58,7 @@ func (e *edit) effectOf(field FieldChange) Effect {
 	isCluster := kcc.Is(e.Ref.ID, kcc.KindCluster)
 	if at, frozen := e.frozenAt(field); frozen {
 		e.Action = Blocked
-		e.report(at, e.source(at).Errorf("immutable-field", "%s cannot change on an existing %s (%s to %s)", at, e.Ref.Kind, Show(field.From), Show(field.To)).
+		e.report(at, e.source(at).Errorf(rule.ImmutableField, "%s cannot change on an existing %s (%s to %s)", at, e.Ref.Kind, Show(field.From), Show(field.To)).
 			WithFix("%s", replacementAdvice(e.Ref.ID)))
 		return Immutable
 	}
@@ -71,26 +72,26 @@ func (e *edit) effectOf(field FieldChange) Effect {
 		at := e.removedAt(field.Path)
 		return e.noEffect(at, "Config Connector leaves a removed field as it is in Google Cloud", emptyForm(at, valueAt(e.before, at...)))
 	}
-	rule := e.ruleFor(field.Path)
+	entry := e.ruleFor(field.Path)
 	switch {
-	case rule.Effect == NoEffect && e.exists():
-		return e.noEffect(field.Path, rule.Why, rule.Instead)
-	case rule.Effect == NoEffect:
+	case entry.Effect == NoEffect && e.exists():
+		return e.noEffect(field.Path, entry.Why, entry.Instead)
+	case entry.Effect == NoEffect:
 		return InPlace
-	case rule.Effect == UpgradesControl:
+	case entry.Effect == UpgradesControl:
 		return e.versionEffect(field)
 	}
-	return rule.Effect
+	return entry.Effect
 }
 
 func (e *edit) exists() bool { return e.live == nil || inCloud(e.live) }
 
 func (e *edit) ruleFor(path manifest.Path) effectRule {
-	for _, rule := range effects() {
-		condition := valueAt(e.after, strings.Split(rule.If, ".")...)
-		fits := rule.Kind == e.Ref.Kind && (rule.If == "" || condition != nil && condition != false)
-		if fits && slices.ContainsFunc(rule.Fields, func(entry string) bool { return under(path, entry) }) {
-			return rule
+	for _, entry := range effects() {
+		condition := valueAt(e.after, strings.Split(entry.If, ".")...)
+		fits := entry.Kind == e.Ref.Kind && (entry.If == "" || condition != nil && condition != false)
+		if fits && slices.ContainsFunc(entry.Fields, func(field string) bool { return under(path, field) }) {
+			return entry
 		}
 	}
 	return effectRule{Effect: InPlace}
@@ -178,7 +179,7 @@ func (e *edit) versionEffect(field FieldChange) Effect {
 	case wanted == nil || current == nil:
 		return UpgradesControl
 	case wanted.MinorsAbove(current) > 1:
-		found := e.source(field.Path).Warnf("version-jump", "the control plane runs %s, and GKE upgrades it one minor version at a time, not to %s", running, text)
+		found := e.source(field.Path).Warnf(rule.VersionJump, "the control plane runs %s, and GKE upgrades it one minor version at a time, not to %s", running, text)
 		if e.live != nil {
 			found, e.Action = found.WithSeverity(finding.Error), Blocked
 		}
@@ -192,7 +193,7 @@ func (e *edit) versionEffect(field FieldChange) Effect {
 }
 
 func (e *edit) noEffect(at manifest.Path, why, instead string) Effect {
-	e.report(at, e.source(at).Warnf("no-effect", "the change of %s is accepted but does nothing: %s", at, why).WithFix("%s", instead))
+	e.report(at, e.source(at).Warnf(rule.NoEffect, "the change of %s is accepted but does nothing: %s", at, why).WithFix("%s", instead))
 	return NoEffect
 }
 

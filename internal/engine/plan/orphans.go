@@ -6,6 +6,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/engine/inventory"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -60,7 +61,7 @@ func (p *planner) keepNeeded(leaving []*manifest.Object) {
 		id := change.Ref.ID
 		if user, needed := users[id]; needed {
 			change.Action, change.Note = Orphan, "kept: "+user.Short()+" still needs it"
-			found := finding.Warnf("still-needed", "%s left the source, but %s still needs it, so it is not pruned", id.Short(), user.Short())
+			found := finding.Warnf(rule.StillNeeded, "%s left the source, but %s still needs it, so it is not pruned", id.Short(), user.Short())
 			found.Object = change.Object
 			p.Add(found.WithFix("put it back in the source, remove what refers to it, or release it with %s", releaseCommand(id)))
 		}
@@ -98,7 +99,7 @@ func (p *planner) reportOtherHome(ctx context.Context) {
 		}
 	}
 	if len(homes) > 0 {
-		p.Add(finding.Warnf("inventory-elsewhere", "the inventory %q is new in %s, and there is one of that name in %s", own.ID, own.Namespace, finding.Few(homes, 3)).
+		p.Add(finding.Warnf(rule.InventoryElsewhere, "the inventory %q is new in %s, and there is one of that name in %s", own.ID, own.Namespace, finding.Few(homes, 3)).
 			WithFix("if you changed the project or the namespace, the old cluster still runs: change it back and run `kfgke delete` first"))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/engine/inventory"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -82,7 +83,7 @@ func Make(ctx context.Context, target Target, options Options) (*Plan, error) {
 func (p *planner) isWhole() bool {
 	whole := !p.Partial && len(p.Set.Objects) > 0
 	if !whole && p.Prune {
-		p.Add(finding.Errorf("usage", "a single file or stdin is a part of something, so nothing can be pruned").WithFix("name the whole folder"))
+		p.Add(finding.Errorf(rule.Usage, "a single file or stdin is a part of something, so nothing can be pruned").WithFix("name the whole folder"))
 	}
 	return whole
 }
@@ -98,7 +99,7 @@ func (p *planner) declare(o *manifest.Object) *Change {
 	}
 	if owner := live.Labels[inventory.Label]; owner != "" && owner != p.Plan.Inventory.ID {
 		change.Action = Blocked
-		p.Add(o.At("metadata.name").Errorf("inventory-conflict", "%s belongs to the inventory %q, not to %q", o.Short(), owner, p.Plan.Inventory.ID).
+		p.Add(o.At("metadata.name").Errorf(rule.InventoryConflict, "%s belongs to the inventory %q, not to %q", o.Short(), owner, p.Plan.Inventory.ID).
 			WithFix("rename the object; or, if this folder is that one, pass --inventory %s; or release it with %s", owner, releaseCommand(o.ID)))
 		return change
 	}
@@ -147,7 +148,7 @@ func (p *planner) recreatePoolsWithCluster() {
 			continue
 		}
 		p.Findings = slices.DeleteFunc(p.Findings, func(found finding.Finding) bool {
-			return found.Object == change.Object && found.Rule != "inventory-conflict"
+			return found.Object == change.Object && found.Rule != rule.InventoryConflict
 		})
 		p.recreate(change, "its cluster is recreated")
 	}
@@ -156,7 +157,7 @@ func (p *planner) recreatePoolsWithCluster() {
 // blameClusterAlone drops a pool's finding where one edited line blocks its cluster too, since renaming the pool would not help.
 func (p *planner) blameClusterAlone() {
 	blocked := func(found finding.Finding, kind string) bool {
-		return found.Rule == "immutable-field" && strings.HasPrefix(found.Object, kind+"/")
+		return found.Rule == rule.ImmutableField && strings.HasPrefix(found.Object, kind+"/")
 	}
 	lines := map[finding.Pos]bool{}
 	for _, found := range p.Findings {
@@ -182,7 +183,7 @@ func (p *planner) reportAdoptions(ctx context.Context) {
 		}
 		if exists {
 			change.Note = "adopts the one that already runs in GKE"
-			p.Add(kcc.CloudName(change.Source).Warnf("adopts-existing", "%s already runs in GKE: Config Connector will take it over and change it to match", change.Ref.Short()).
+			p.Add(kcc.CloudName(change.Source).Warnf(rule.AdoptsExisting, "%s already runs in GKE: Config Connector will take it over and change it to match", change.Ref.Short()).
 				WithFix("choose another name if you meant a new one; deleting this object will delete the existing one"))
 		}
 	}
@@ -195,7 +196,7 @@ func (p *planner) reportUnusedNames() {
 			if slices.ContainsFunc(p.Changes, func(c *Change) bool { return c.Ref.IsNamedBy(name) && (c.Source != nil || flag != "--recreate") }) {
 				continue
 			}
-			found := finding.Errorf("usage", "%s %s names no object of this plan", flag, name).WithFix("%s", p.namesLike(name))
+			found := finding.Errorf(rule.Usage, "%s %s names no object of this plan", flag, name).WithFix("%s", p.namesLike(name))
 			if flag == "--allow-delete" { // a rerun finds the object already gone
 				found = found.WithSeverity(finding.Warning)
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
@@ -123,7 +124,7 @@ func (p *planner) abandonShared(everything *kcc.Set, going map[manifest.ID]*Chan
 	}
 	for _, o := range unmanaged {
 		if change := going[o.ID]; change.Action == Recreate && precious(o.ID) {
-			p.Add(change.Source.Root().Warnf("no-effect", "%s is abandoned, not deleted, so the new object takes the existing resource over as it is", o.Short()).
+			p.Add(change.Source.Root().Warnf(rule.NoEffect, "%s is abandoned, not deleted, so the new object takes the existing resource over as it is", o.Short()).
 				WithFix("to replace the resource itself, remove its deletion-policy annotation and apply that first"))
 		}
 	}
@@ -184,11 +185,11 @@ func (p *planner) guardPrecious() {
 		if change.Action != Delete && change.Action != Recreate || !precious(id) || change.Abandon || alreadyGoing || named(p.AllowDelete, id) {
 			continue
 		}
-		found := finding.Errorf("delete-not-allowed", "%s left the source, and pruning would delete it with all that it holds", id.Short()).
+		found := finding.Errorf(rule.DeleteNotAllowed, "%s left the source, and pruning would delete it with all that it holds", id.Short()).
 			WithFix("put it back in the source, or pass --allow-delete %s", id.Short())
 		found.Object = change.Object
 		if change.Action == Recreate {
-			found = change.Source.Root().Errorf("delete-not-allowed", "%s would be deleted and created again (%s)", id.Short(), change.Note).
+			found = change.Source.Root().Errorf(rule.DeleteNotAllowed, "%s would be deleted and created again (%s)", id.Short(), change.Note).
 				WithFix("pass --allow-delete %s", id.Short())
 		}
 		change.Action, change.Note = Blocked, "needs --allow-delete "+id.Short()

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -72,7 +73,7 @@ func Load(path string) (Saved, error) {
 		return saved, err
 	}
 	invalid := func(format string, args ...any) finding.Finding {
-		return finding.Errorf("plan-invalid", format, args...).At(finding.Pos{File: path, Line: 1})
+		return finding.Errorf(rule.PlanInvalid, format, args...).At(finding.Pos{File: path, Line: 1})
 	}
 	err = json.Unmarshal(data, &saved)
 	switch {
@@ -118,5 +119,5 @@ func outcomes(changes []*Change) map[string]string {
 
 // Stale is the finding for a plan that no longer describes what would happen.
 func Stale(reasons []string) finding.Finding {
-	return finding.Errorf("plan-stale", "the plan is out of date: %s", finding.Few(reasons, 3)).WithFix("plan again, and review the new plan")
+	return finding.Errorf(rule.PlanStale, "the plan is out of date: %s", finding.Few(reasons, 3)).WithFix("plan again, and review the new plan")
 }

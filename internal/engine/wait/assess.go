@@ -8,6 +8,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
@@ -135,7 +136,7 @@ func (a *Assessment) decide(o *tracked, v *verdict) {
 		v.State, v.Reason = Ready, "Deleted"
 	case !o.Gone && !o.outside && (o.vanished || sight != nil && sight.Deleting):
 		v.Reason = "Deleted"
-		v.fail(o.at(nil, finding.Errorf("object-deleted", "%s was deleted, or is being deleted", o.Short())).WithFix("find out who deleted it, then run kfgke apply to create it again"))
+		v.fail(o.at(nil, finding.Errorf(rule.ObjectDeleted, "%s was deleted, or is being deleted", o.Short())).WithFix("find out who deleted it, then run kfgke apply to create it again"))
 	case sight == nil || sight.Differs != "":
 		v.State, v.Reason, v.Message = NotApplied, "NotFound", "it is not on the cluster"
 		if sight != nil {

@@ -6,15 +6,17 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/table"
 )
 
 // Failure is one entry of the catalogue; data/failures.yaml explains the fields.
 type Failure struct {
-	Match, Rule, Fix string
-	Edit             bool
-	Fields           []string
+	Match, Fix string
+	Rule       rule.Name
+	Edit       bool
+	Fields     []string
 }
 
 //go:embed data/failures.yaml

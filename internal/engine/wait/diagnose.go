@@ -8,6 +8,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -119,7 +120,7 @@ func (o *tracked) at(pick func(*manifest.Object) manifest.Field, found finding.F
 func (o *tracked) failed() finding.Finding {
 	f := o.failure
 	found := finding.Errorf(f.Rule, "%s", ownWords(f.message)).WithFix("%s", f.Fix)
-	if f.Rule == "gke-machine" && !strings.Contains(f.Fix, "zones (") {
+	if f.Rule == rule.GKEMachine && !strings.Contains(f.Fix, "zones (") {
 		found.Fix += fmt.Sprintf("; the field is immutable, so apply the change with --recreate %s", o.Short())
 	}
 	return o.at(func(source *manifest.Object) manifest.Field { return f.blame(source, f.message) }, found)
@@ -135,12 +136,12 @@ func (o *tracked) replacement() string {
 func (o *tracked) suspected() finding.Finding {
 	f := Classify("", o.Suspect)
 	return o.at(func(source *manifest.Object) manifest.Field { return f.blame(source, o.Suspect) },
-		finding.Errorf("gke-unhealthy", "Config Connector reports Ready, but only because the broken resource exists: %s", o.Suspect).
+		finding.Errorf(rule.GKEUnhealthy, "Config Connector reports Ready, but only because the broken resource exists: %s", o.Suspect).
 			WithFix("%s. Then run %s; if it has healed, a run with Google credentials confirms that", f.Fix, o.replacement()))
 }
 
 func (o *tracked) unhealthy(cloud Confirmation) finding.Finding {
-	found := finding.Errorf("gke-unhealthy", "Config Connector reports Ready, but %s", cloud.Message)
+	found := finding.Errorf(rule.GKEUnhealthy, "Config Connector reports Ready, but %s", cloud.Message)
 	f := Classify("", cloud.Message)
 	switch {
 	case cloud.Field == kcc.RemoveDefaultPool:
@@ -157,7 +158,7 @@ func (o *tracked) unhealthy(cloud Confirmation) finding.Finding {
 }
 
 func (o *tracked) missing(target manifest.ID) finding.Finding {
-	found := finding.Errorf("dependency-missing", "%s; it is neither on the cluster nor in the source", ownWords(o.sight.Message)).
+	found := finding.Errorf(rule.DependencyMissing, "%s; it is neither on the cluster nor in the source", ownWords(o.sight.Message)).
 		WithFix(`declare it, correct the name, or use "external" for a resource that Config Connector does not manage`)
 	if strings.ContainsAny(target.Name, "@/") {
 		found = found.WithFix(`"name" takes a Config Connector object's name: rename the key to "external", then run kfgke apply`)
@@ -177,13 +178,13 @@ const Hint = "Config Connector shows only Updating while it retries rate limits 
 
 func (o *tracked) unfinished(v *verdict, why string) finding.Finding {
 	if v.State == NotApplied {
-		return o.at(nil, finding.Errorf("not-applied", "%s has not been applied: %s", o.Short(), v.Message).WithFix("run kfgke apply, or check the tool that applies this folder"))
+		return o.at(nil, finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), v.Message).WithFix("run kfgke apply, or check the tool that applies this folder"))
 	}
 	goal, resume := "ready", "kfgke wait"
 	if o.Gone {
 		goal, resume = "gone", "the same command"
 	}
-	found := finding.Errorf("timeout", "%s is not %s, and %s. Last seen: %s", o.Short(), goal, why, strings.TrimSuffix(v.Reason+": "+v.Message, ": ")).
+	found := finding.Errorf(rule.Timeout, "%s is not %s, and %s. Last seen: %s", o.Short(), goal, why, strings.TrimSuffix(v.Reason+": "+v.Message, ": ")).
 		WithFix("the work goes on; run %s to follow it, and kfgke doctor if nothing moves", resume)
 	if v.Reason == "Updating" {
 		found = found.WithDetail(Hint)

@@ -10,7 +10,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kfgke/kfgke/internal/engine/wait"
-	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/test/kit"
@@ -76,7 +75,7 @@ func TestAFailureThatKeepsComingEndsTheWaitAfterRetryFor(t *testing.T) {
 
 func TestEveryFailureHasACataloguedRuleAndAFix(t *testing.T) {
 	for _, failure := range append(wait.Failures(), wait.Classify("UpdateFailed", "something new")) {
-		if _, known := rule.Find(failure.Rule); !known || failure.Fix == "" {
+		if failure.Rule == 0 || failure.Fix == "" {
 			t.Errorf("got %+v", failure)
 		}
 	}

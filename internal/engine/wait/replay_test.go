@@ -15,6 +15,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
@@ -29,7 +30,7 @@ type scene struct {
 	Objects []string
 	Gone    bool
 	// Fault is what a look at the controller would find.
-	Fault string
+	Fault rule.Name
 	// Until freezes the recording, before its author mends the fault.
 	Until float64
 	// Want is "ready", or "failed" or "overdue" with the rule, and At the second at which that is known.
@@ -127,7 +128,7 @@ func (s scene) run(t *testing.T) (string, float64) {
 			follow(second, ref)
 		}
 		for _, id := range assessment.Stalled {
-			if s.Fault == "" {
+			if s.Fault == 0 {
 				judge.Looked(id, nil)
 			} else {
 				judge.Looked(id, []finding.Finding{finding.Errorf(s.Fault, "as the scene says")})
@@ -136,7 +137,7 @@ func (s scene) run(t *testing.T) (string, float64) {
 		if assessment.Verdict != wait.Undecided {
 			verdict := map[wait.Verdict]string{wait.AllReady: "ready", wait.SomeFailed: "failed", wait.Overdue: "overdue"}[assessment.Verdict]
 			if errors := kit.Errors(assessment.Conclude("").Findings); len(errors) > 0 {
-				verdict += " " + errors[0].Rule
+				verdict += " " + errors[0].Rule.String()
 			}
 			return verdict, second
 		}

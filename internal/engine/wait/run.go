@@ -10,6 +10,7 @@ import (
 	"github.com/sethvargo/go-retry"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -268,7 +269,7 @@ func (r *runner) look(namespace string, stalled []manifest.ID) {
 				note := fmt.Sprintf("Config Connector has not acted on %s, though nothing shows that it is down; it is silent for up to two minutes while Google answers with errors", finding.Few(names, 3))
 				r.notes = append(r.notes, "warning: "+note)
 				if r.log.Count(finding.Warning) < maxCauses {
-					r.log.Add(r.judge.objects[stalled[0]].at(nil, finding.Warnf("controller-silent", "%s", note).WithFix("if this recurs, run kfgke doctor and read the controller's log")))
+					r.log.Add(r.judge.objects[stalled[0]].at(nil, finding.Warnf(rule.ControllerSilent, "%s", note).WithFix("if this recurs, run kfgke doctor and read the controller's log")))
 				}
 			}
 		})

@@ -90,7 +90,8 @@ func (c *Client) ServerConfig(ctx context.Context, project, location string) (*f
 		DefaultClusterVersion: answer.GetDefaultClusterVersion(), ValidMasterVersions: answer.GetValidMasterVersions(), ValidImageTypes: answer.GetValidImageTypes(),
 	}
 	for _, channel := range answer.GetChannels() {
-		config.Channels = append(config.Channels, facts.Channel{Channel: channel.GetChannel().String(), DefaultVersion: channel.GetDefaultVersion(), ValidVersions: channel.GetValidVersions()})
+		config.Channels = append(config.Channels, facts.Channel{Channel: channel.GetChannel().String(),
+			DefaultVersion: channel.GetDefaultVersion(), ValidVersions: channel.GetValidVersions()})
 	}
 	return config, nil
 }

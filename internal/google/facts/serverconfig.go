@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -40,7 +41,8 @@ func LoadServerConfig(path string) (*ServerConfig, error) {
 	}
 	config := &ServerConfig{Source: path}
 	if len(docs) != 1 || manifest.NewObject(docs[0]).Root().Decode(config) != nil || len(config.Channels)+len(config.ValidMasterVersions) == 0 {
-		return nil, finding.Errorf("server-config-invalid", "the file is not a GKE server config: it lists no channels and no validMasterVersions").
+		return nil, finding.Errorf(rule.ServerConfigInvalid,
+			"the file is not a GKE server config: it lists no channels and no validMasterVersions").
 			At(finding.Pos{File: path, Line: 1}).WithFix("save one with: kfgke versions --project P --location L --save %s", path)
 	}
 	return config, nil

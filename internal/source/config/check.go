@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -31,7 +32,7 @@ var (
 )
 
 func (c *checker) refuse(f manifest.Field, fix, format string, args ...any) {
-	c.log.Add(f.Errorf("config-invalid", format, args...).WithFix("%s", fix))
+	c.log.Add(f.Errorf(rule.ConfigInvalid, format, args...).WithFix("%s", fix))
 }
 
 // require checks a value that is present; a missing one is the schema's to report.
@@ -57,9 +58,11 @@ func (c *checker) check() {
 	c.require(at("kind"), config.Kind == Kind, Kind)
 	c.require(at("metadata.name"), clusterName.MatchString(name),
 		"3 to 24 lower-case letters, digits and hyphens, starting with a letter: NAME-vm and NAME-admin must be account IDs")
-	c.require(at("spec.project"), facts.ProjectForm.MatchString(spec.Project), "the project's ID, not its name or number: 6 to 30 lower-case letters, digits and hyphens")
+	c.require(at("spec.project"), facts.ProjectForm.MatchString(spec.Project),
+		"the project's ID, not its name or number: 6 to 30 lower-case letters, digits and hyphens")
 	spec.Location = strings.ToLower(spec.Location)
-	c.require(at("spec.location"), facts.RegionOf(spec.Location) != "", "a zone such as us-central1-a, or a region such as us-central1")
+	c.require(at("spec.location"), facts.RegionOf(spec.Location) != "",
+		"a zone such as us-central1-a, or a region such as us-central1")
 	spec.Channel = c.choice(at("spec.channel"), "REGULAR", "RAPID", "STABLE", "EXTENDED")
 	spec.BootstrapAccount = c.choice(at("spec.bootstrapAccount"), "node", "default")
 	spec.Version = strings.TrimPrefix(strings.ToLower(spec.Version), "v")
@@ -85,7 +88,8 @@ func (c *checker) check() {
 	}
 	at("spec").Visit(func(f manifest.Field) bool {
 		if strings.Contains(f.Text(), "${") {
-			c.log.Add(f.Errorf("placeholder", "%s holds %q, but nothing expands variables in %s", f.Path, f.Text(), FileName).WithFix("write the value itself"))
+			c.log.Add(f.Errorf(rule.Placeholder, "%s holds %q, but nothing expands variables in %s", f.Path, f.Text(), FileName).
+				WithFix("write the value itself"))
 		}
 		return true
 	})
@@ -136,7 +140,9 @@ func (c *checker) pools() {
 		c.pool(pool, f)
 	}
 	if !c.log.Failed() && !slices.ContainsFunc(spec.NodePools, Pool.runsSystemPods) {
-		c.log.Add(list.Errorf("no-system-pool", "no pool is on-demand, untainted, x86 and without GPUs, so Kubernetes' and Kubeflow's own pods have nowhere safe to run").
+		c.log.Add(list.Errorf(rule.NoSystemPool,
+			"no pool is on-demand, untainted, x86 and without GPUs, so Kubernetes' and Kubeflow's own pods have nowhere safe "+
+				"to run").
 			WithFix("add one to nodePools: - {name: system, machineType: e2-standard-8, minNodes: 1, maxNodes: 4}"))
 	}
 }
@@ -158,7 +164,8 @@ func (c *checker) pool(pool *Pool, f manifest.Field) {
 	}
 	c.require(f.Key("name"), facts.NameForm.MatchString(pool.Name) && len(pool.Name) < 40,
 		"at most 39 lower-case letters, digits and hyphens, starting with a letter")
-	c.require(f.Key("name"), pool.Name != facts.DefaultPoolName, "another name: this one is GKE's temporary pool, which is removed")
+	c.require(f.Key("name"), pool.Name != facts.DefaultPoolName,
+		"another name: this one is GKE's temporary pool, which is removed")
 	pool.Provisioning = c.choice(f.Key("provisioning"), OnDemand, Spot, Preemptible)
 	pool.MachineType, pool.Disk.Type = strings.ToLower(pool.MachineType), strings.ToLower(pool.Disk.Type)
 	for i := range pool.Zones {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -62,9 +63,11 @@ func (c *checker) fillCounts(pool *Pool, f manifest.Field) {
 	pool.MinNodes = cmp.Or(pool.MinNodes, &always)
 	pool.MaxNodes = cmp.Or(pool.MaxNodes, new(max(4, *pool.MinNodes, *pool.InitialNodes*max(zones, 1))))
 	if *pool.MaxNodes == 0 {
-		c.log.Add(f.Key("maxNodes").Errorf("autoscaling-range", "maxNodes is 0, which GKE refuses").WithFix("write 1 or more; minNodes: 0 lets the pool be empty"))
+		c.log.Add(f.Key("maxNodes").Errorf(rule.AutoscalingRange, "maxNodes is 0, which GKE refuses").
+			WithFix("write 1 or more; minNodes: 0 lets the pool be empty"))
 	} else if *pool.MinNodes > *pool.MaxNodes {
-		c.log.Add(f.Key("minNodes").Errorf("autoscaling-range", "minNodes (%d) is above maxNodes (%d)", *pool.MinNodes, *pool.MaxNodes).
+		c.log.Add(f.Key("minNodes").
+			Errorf(rule.AutoscalingRange, "minNodes (%d) is above maxNodes (%d)", *pool.MinNodes, *pool.MaxNodes).
 			WithFix("lower minNodes or raise maxNodes"))
 	}
 }
@@ -81,10 +84,12 @@ func (c *checker) fillGPU(pool *Pool, f manifest.Field) {
 	gpu.Count = cmp.Or(gpu.Count, new(1))
 	switch pool.MachineType = cmp.Or(pool.MachineType, machines[*gpu.Count]); {
 	case pool.MachineType == "" && machines == nil:
-		c.refuse(f.At("gpu.type"), suggest.Or(gpu.Type, facts.GPUNames(), "set the pool's machineType, or use one of "+strings.Join(facts.GPUNames()[2:], ", ")),
+		c.refuse(f.At("gpu.type"), suggest.Or(gpu.Type, facts.GPUNames(),
+			"set the pool's machineType, or use one of "+strings.Join(facts.GPUNames()[2:], ", ")),
 			"no machine type is known for the GPU %q", gpu.Type)
 	case pool.MachineType == "":
-		c.log.Add(f.At("gpu.count").Errorf("gpu-count", "no machine type has %d of %s", *gpu.Count, gpu.Type).WithFix("write one of %v", counts))
+		c.log.Add(f.At("gpu.count").Errorf(rule.GPUCount, "no machine type has %d of %s", *gpu.Count, gpu.Type).
+			WithFix("write one of %v", counts))
 	}
 	if !slices.ContainsFunc(pool.Taints, func(t Taint) bool { return t.Key == facts.GPUResource }) {
 		pool.Taints = append(pool.Taints, Taint{Key: facts.GPUResource, Value: "present", Effect: "NO_SCHEDULE"})
@@ -92,7 +97,8 @@ func (c *checker) fillGPU(pool *Pool, f manifest.Field) {
 	// Each of a pool's zones must have the GPU, and its zones need not be the cluster's.
 	location := c.config.Spec.Location
 	known, _ := facts.GPUOf(gpu.Type)
-	offered := slices.DeleteFunc(facts.InRegion(known.Zones(pool.MachineType), facts.RegionOf(location)), func(zone string) bool { return strings.Contains(zone, "-ai") })
+	offered := slices.DeleteFunc(facts.InRegion(known.Zones(pool.MachineType), facts.RegionOf(location)),
+		func(zone string) bool { return strings.Contains(zone, "-ai") })
 	switch {
 	case len(pool.Zones) > 0 || len(offered) == 0:
 	case slices.Contains(offered, location):

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
 )
@@ -41,7 +42,7 @@ func Parse(name string, data []byte, log *finding.Log) *Config {
 		if len(docs) > 1 {
 			pos.Line = docs[1].Line
 		}
-		found.Add(finding.Errorf("config-invalid", "%s must hold exactly one %s", FileName, Kind).At(pos).
+		found.Add(finding.Errorf(rule.ConfigInvalid, "%s must hold exactly one %s", FileName, Kind).At(pos).
 			WithFix("keep one cluster per folder; kfgke init writes an example"))
 		return nil
 	}
@@ -53,7 +54,7 @@ func Parse(name string, data []byte, log *finding.Log) *Config {
 	// Decoding skips ill-typed values, so the checks below can report the rest in the same run.
 	config := &Config{Source: source}
 	if err := source.Root().Decode(config); err != nil && !found.Failed() {
-		found.Add(source.Root().Errorf("config-invalid", "%v", err).WithFix("compare the file with docs/config.md"))
+		found.Add(source.Root().Errorf(rule.ConfigInvalid, "%v", err).WithFix("compare the file with docs/config.md"))
 	}
 	(&checker{config: config, log: &found, malformed: found.Failed()}).check()
 	if found.Failed() {

@@ -24,7 +24,8 @@ func (b *Base) cluster() {
 	if network := spec.Network; network != nil {
 		project := "projects/" + cmp.Or(network.Project, spec.Project)
 		own.set("network-ref", asPath(network.Name, project+"/global/networks/"), at("spec.network.name"))
-		own.set("subnet-ref", asPath(network.Subnetwork, project+"/regions/"+facts.RegionOf(spec.Location)+"/subnetworks/"), at("spec.network.subnetwork"))
+		own.set("subnet-ref", asPath(network.Subnetwork, project+"/regions/"+facts.RegionOf(spec.Location)+"/subnetworks/"),
+			at("spec.network.subnetwork"))
 		own.set("pods-range-name", network.PodRange, at("spec.network.podRange"))
 		own.set("services-range-name", network.ServiceRange, at("spec.network.serviceRange"))
 	}

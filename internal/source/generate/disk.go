@@ -15,6 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -93,7 +94,7 @@ func (c Contents) Compare(dir, shown string) (Drift, error) {
 func handEdit(file string, onDisk, wanted []byte) finding.Finding {
 	pos := finding.Pos{File: file, Line: 1}
 	if wanted == nil && !bytes.HasPrefix(onDisk, []byte(header)) {
-		return finding.Errorf("base-edited", "kfgke did not generate this, and owns everything in %s/", BaseDir).At(pos).
+		return finding.Errorf(rule.BaseEdited, "kfgke did not generate this, and owns everything in %s/", BaseDir).At(pos).
 			WithFix("move it beside kfgke.yaml and list it in kustomization.yaml; kfgke generate --force discards it")
 	}
 	before, after := string(bodyOf(wanted)), string(bodyOf(onDisk))
@@ -101,7 +102,8 @@ func handEdit(file string, onDisk, wanted []byte) finding.Finding {
 		pos.Line = 2 + strings.Count(after[:edits[0].Start], "\n")
 	}
 	diff := strings.Split(strings.TrimSuffix(udiff.Unified("generated", "edited", before, after), "\n"), "\n")
-	return finding.Errorf("base-edited", "the file was edited by hand, and kfgke does not use or keep such edits").At(pos).WithDetail(diff...).
+	return finding.Errorf(rule.BaseEdited, "the file was edited by hand, and kfgke does not use or keep such edits").
+		At(pos).WithDetail(diff...).
 		WithFix("say it in kfgke.yaml, or keep it as a patch: put the object's apiVersion, kind, name and edited fields in patch.yaml, " +
 			"and add \"patches: [{path: patch.yaml}]\" to kustomization.yaml. Then kfgke generate --force discards the edit here")
 }
@@ -136,6 +138,8 @@ func (c Contents) Write(dir string) error {
 
 // Stale is the finding for a base/ that no longer matches its config.
 func Stale(drift Drift, configFile, dir string) finding.Finding {
-	return finding.Errorf("base-stale", "%s/ is out of date (%s), so kustomize, Flux and reviewers see other objects than kfgke does", BaseDir, finding.Few(drift.Stale, 4)).
+	return finding.Errorf(rule.BaseStale,
+		"%s/ is out of date (%s), so kustomize, Flux and reviewers see other objects than kfgke does", BaseDir,
+		finding.Few(drift.Stale, 4)).
 		At(finding.Pos{File: configFile, Line: 1}).WithFix("run kfgke generate %s, and commit the result", dir)
 }

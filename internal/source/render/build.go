@@ -14,6 +14,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -52,7 +53,8 @@ func (t *tree) buildable() bool {
 			}
 			manifest.NewObject(root, manifest.Layer{File: f.name, Root: root}).Root().Visit(func(field manifest.Field) bool {
 				if pluginPath.MatchString(field.Path.String()) && strings.Contains(field.Text(), "://") {
-					t.fail(field.Errorf("remote-base", "kfgke fetches nothing; this entry is remote").WithFix("commit a copy, and name its local path"))
+					t.fail(field.Errorf(rule.RemoteBase, "kfgke fetches nothing; this entry is remote").
+						WithFix("commit a copy, and name its local path"))
 					buildable = false
 				}
 				return true
@@ -121,7 +123,8 @@ var (
 func (t *tree) buildFailure(k *kustomization, err error) finding.Finding {
 	message := strings.ReplaceAll(wrapping.ReplaceAllString(err.Error(), ""), t.root+string(os.PathSeparator), "")
 	message, _, _ = strings.Cut(message, "\n") // the rest may be a whole object, secrets included
-	found := finding.Errorf("kustomize-failed", "kustomize: %.400s", message).At(k.Pos()).WithFix("mend the kustomization; kustomize build fails in the same way")
+	found := finding.Errorf(rule.KustomizeFailed, "kustomize: %.400s", message).At(k.Pos()).
+		WithFix("mend the kustomization; kustomize build fails in the same way")
 	pointer := jsonPointer.FindString(message)
 	for _, doc := range t.marked {
 		if doc.patch == nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/suggest"
@@ -44,7 +45,8 @@ func (s *scanner) folder(dir string, ignored func(path string) bool) error {
 		return manifest.Unreadable(dir, err)
 	}
 	if s.entries += len(entries); s.entries > maxEntries {
-		return finding.Errorf("limit-exceeded", "the folder holds more than %d files", maxEntries).At(finding.Pos{File: dir}).WithFix("name the folder that holds the manifests")
+		return finding.Errorf(rule.LimitExceeded, "the folder holds more than %d files", maxEntries).
+			At(finding.Pos{File: dir}).WithFix("name the folder that holds the manifests")
 	}
 	if rules, err := ignore.CompileIgnoreFile(filepath.Join(dir, ".krmignore")); err == nil {
 		outer := ignored
@@ -93,12 +95,14 @@ func (t *tree) plainFolder() {
 		return t.kustomizationIn(dir) == ""
 	})
 	if clusters != nil {
-		t.fail(finding.Errorf("path-ambiguous", "this folder is not a cluster's, but holds some: %s", finding.Few(clusters, 6)).
+		t.fail(finding.Errorf(rule.PathAmbiguous, "this folder is not a cluster's, but holds some: %s",
+			finding.Few(clusters, 6)).
 			At(finding.Pos{File: t.Dir}).WithFix("name one of them; check takes several at once"))
 		return
 	}
 	if chart := filepath.Join(t.root, "Chart.yaml"); slices.Contains(files, chart) {
-		t.fail(finding.Errorf("helm-template", "this folder is a Helm chart, whose templates are not plain YAML").At(finding.Pos{File: t.shown(chart), Line: 1}).
+		t.fail(finding.Errorf(rule.HelmTemplate, "this folder is a Helm chart, whose templates are not plain YAML").
+			At(finding.Pos{File: t.shown(chart), Line: 1}).
 			WithFix("render it first: helm template %s | kfgke check -", t.Dir))
 		return
 	}
@@ -111,7 +115,8 @@ func (t *tree) plainFolder() {
 		if len(f.roots) > 0 && !slices.ContainsFunc(f.roots, looksLikeManifest) {
 			t.Skip("file", "%s holds no Kubernetes object", f.name)
 		} else if len(f.roots) > 0 && manifest.Text(f.roots[0], "kind") == config.Kind {
-			t.fail(finding.Errorf("path-ambiguous", "this is a kfgke config under another name").At(finding.Pos{File: f.name, Line: 1}).WithFix("rename it to %s", config.FileName))
+			t.fail(finding.Errorf(rule.PathAmbiguous, "this is a kfgke config under another name").
+				At(finding.Pos{File: f.name, Line: 1}).WithFix("rename it to %s", config.FileName))
 		} else {
 			t.takeAll(f)
 		}
@@ -137,7 +142,7 @@ func (t *tree) reportUnlisted() {
 		return // a walk that was cut short proves nothing
 	}
 	if t.base != nil && t.kustomizations[t.baseDir] == nil {
-		t.Add(finding.Errorf("unlisted-file", "the kustomization does not list base, so nothing of kfgke.yaml is applied").
+		t.Add(finding.Errorf(rule.UnlistedFile, "the kustomization does not list base, so nothing of kfgke.yaml is applied").
 			At(finding.Pos{File: t.shown(t.kustomizationIn(t.root)), Line: 1}).WithFix(`add "base" under resources`))
 	}
 	dirs := slices.Collect(maps.Keys(t.kustomizations))
@@ -156,7 +161,8 @@ func (t *tree) reportUnlisted() {
 			}
 			own := t.kustomizationIn(sub)
 			if own != "" && t.base != nil && within(t.root, sub) {
-				t.Add(finding.Errorf("unlisted-file", "no kustomization lists this folder, so nothing in it is applied").At(finding.Pos{File: t.shown(own), Line: 1}).
+				t.Add(finding.Errorf(rule.UnlistedFile, "no kustomization lists this folder, so nothing in it is applied").
+					At(finding.Pos{File: t.shown(own), Line: 1}).
 					WithFix("list it under components or resources in kustomization.yaml, or name it in .krmignore"))
 			}
 			return own == ""
@@ -201,7 +207,8 @@ func (t *tree) reportIfManifest(path string) {
 	if len(roots) == 0 && (err == nil || !strings.Contains(string(data), ".cnrm.cloud.google.com")) {
 		return
 	}
-	found := finding.Warnf("unlisted-file", "no kustomization lists this file, so it is never applied").At(finding.Pos{File: name, Line: 1}).
+	found := finding.Warnf(rule.UnlistedFile, "no kustomization lists this file, so it is never applied").
+		At(finding.Pos{File: name, Line: 1}).
 		WithFix("list it under resources or patches in kustomization.yaml; if it is only an example, name it in .krmignore")
 	// A workload beside the config is meant for the other cluster.
 	forHere := len(roots) == 0

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -100,7 +101,8 @@ func (t *tree) reportNotRun(function manifest.Field, name string) {
 	}
 	t.Skip("kpt-function", "%s in %s was not run", name, function.Pos().File)
 	if slices.Contains(function.Path, "mutators") {
-		t.Add(function.Warnf("function-not-run", "kfgke runs only apply-setters, so the objects lack whatever %s would change", name).
+		t.Add(function.Warnf(rule.FunctionNotRun,
+			"kfgke runs only apply-setters, so the objects lack whatever %s would change", name).
 			WithFix("run kpt fn render first, and commit the result"))
 	}
 }
@@ -134,7 +136,8 @@ func (t *tree) readSetters(path, name string) map[string]string {
 		data = doc.Root()
 	}
 	if data.Exists() && data.Node.Kind != yaml.MappingNode {
-		t.fail(finding.Errorf("setter-failed", "the file holds no setter values").At(data.Pos()).WithFix("write a ConfigMap whose data maps each setter to its value"))
+		t.fail(finding.Errorf(rule.SetterFailed, "the file holds no setter values").At(data.Pos()).
+			WithFix("write a ConfigMap whose data maps each setter to its value"))
 	}
 	return textMap(data.Node)
 }

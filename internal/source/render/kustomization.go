@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -63,7 +64,8 @@ func (t *tree) walk(dir string, depth int) *kustomization {
 	f := t.load(t.kustomizationIn(dir))
 	if len(f.roots) == 0 || f.roots[0].Kind != yaml.MappingNode {
 		if !t.Incomplete {
-			t.fail(finding.Errorf("kustomize-failed", "the kustomization is empty or not a mapping").At(finding.Pos{File: f.name, Line: 1}).WithFix("list its files under resources"))
+			t.fail(finding.Errorf(rule.KustomizeFailed, "the kustomization is empty or not a mapping").
+				At(finding.Pos{File: f.name, Line: 1}).WithFix("list its files under resources"))
 		}
 		return nil
 	}
@@ -89,9 +91,11 @@ func (t *tree) checkKeys(k *kustomization) {
 	for _, entry := range k.Root().Entries() {
 		switch name := entry.Name(); {
 		case strings.HasPrefix(name, "helmChart"):
-			t.fail(entry.Errorf("helm-template", "kfgke runs no other program, so it cannot inflate a Helm chart").WithFix("commit the output of helm template, and list that under resources"))
+			t.fail(entry.Errorf(rule.HelmTemplate, "kfgke runs no other program, so it cannot inflate a Helm chart").
+				WithFix("commit the output of helm template, and list that under resources"))
 		case !slices.ContainsFunc(kustomizationKeys, func(key string) bool { return strings.EqualFold(key, name) }):
-			t.fail(entry.Errorf("unknown-field", "a kustomization has no field %s", name).WithFix("%s", suggest.Or(name, kustomizationKeys, "remove it")))
+			t.fail(entry.Errorf(rule.UnknownField, "a kustomization has no field %s", name).
+				WithFix("%s", suggest.Or(name, kustomizationKeys, "remove it")))
 		default:
 			continue
 		}
@@ -105,7 +109,8 @@ var remote = regexp.MustCompile(`(?i)^([a-z][a-z0-9+.-]*://|git::|github\.com[:/
 // locate resolves a path that a kustomization names, or says why it cannot be used.
 func (t *tree) locate(k *kustomization, entry manifest.Field, written string) (path string, isDir, ok bool) {
 	if remote.MatchString(written) {
-		t.fail(entry.Errorf("remote-base", "kfgke fetches nothing, so that what was reviewed is what is applied; this entry is remote").
+		t.fail(entry.Errorf(rule.RemoteBase,
+			"kfgke fetches nothing, so that what was reviewed is what is applied; this entry is remote").
 			WithFix("vendor it with kustomize localize or kpt pkg get, commit the copy, and list its local path"))
 		return "", false, false
 	}
@@ -125,12 +130,13 @@ func (t *tree) locate(k *kustomization, entry manifest.Field, written string) (p
 		for i := range siblings {
 			siblings[i] = filepath.Base(siblings[i])
 		}
-		t.fail(entry.Errorf("file-missing", "the kustomization lists %q, which is not a file or folder", written).
+		t.fail(entry.Errorf(rule.FileMissing, "the kustomization lists %q, which is not a file or folder", written).
 			WithFix("%s", suggest.Or(filepath.Base(written), siblings, "create it, or remove the entry")))
 		return "", false, false
 	}
 	if !info.IsDir() && !within(dir, path) {
-		t.Add(entry.Warnf("file-outside", "%s is outside this folder, which kustomize build allows only with --load-restrictor LoadRestrictionsNone", written).
+		t.Add(entry.Warnf(rule.FileOutside,
+			"%s is outside this folder, which kustomize build allows only with --load-restrictor LoadRestrictionsNone", written).
 			WithFix("move it here, or give its folder a kustomization and list the folder"))
 	}
 	return path, info.IsDir(), true
@@ -152,11 +158,14 @@ func (t *tree) walkResource(k *kustomization, entry manifest.Field, depth int) {
 func (t *tree) walkFolder(entry manifest.Field, dir string, depth int) bool {
 	switch child := t.kustomizations[dir]; {
 	case child != nil && child.walking:
-		t.fail(entry.Errorf("kustomization-cycle", "%q includes this kustomization again", entry.Text()).WithFix("remove one of the entries that form the cycle"))
+		t.fail(entry.Errorf(rule.KustomizationCycle, "%q includes this kustomization again", entry.Text()).
+			WithFix("remove one of the entries that form the cycle"))
 	case depth >= MaxDepth:
-		t.fail(entry.Errorf("limit-exceeded", "kustomizations are nested deeper than %d", MaxDepth).WithFix("flatten the overlays"))
+		t.fail(entry.Errorf(rule.LimitExceeded, "kustomizations are nested deeper than %d", MaxDepth).
+			WithFix("flatten the overlays"))
 	case t.kustomizationIn(dir) == "":
-		t.fail(entry.Errorf("file-missing", "the folder %q has no kustomization.yaml", entry.Text()).WithFix("add one there, or list the folder's files"))
+		t.fail(entry.Errorf(rule.FileMissing, "the folder %q has no kustomization.yaml", entry.Text()).
+			WithFix("add one there, or list the folder's files"))
 	default:
 		if child = t.walk(dir, depth+1); child != nil {
 			child.included = true

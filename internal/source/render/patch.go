@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -146,5 +147,6 @@ func (t *tree) unmatched(doc *document) finding.Finding {
 	case name.Exists() && !slices.Contains(names, name.Text()):
 		blamed, fix = name, suggest.Or(name.Text(), names, "name one of "+finding.Few(names, 6))
 	}
-	return blamed.Errorf("patch-no-match", "the patch for %s matches no object, so it changes nothing", strings.TrimSpace(kind.Text()+" "+name.Text())).WithFix("%s", fix)
+	return blamed.Errorf(rule.PatchNoMatch, "the patch for %s matches no object, so it changes nothing",
+		strings.TrimSpace(kind.Text()+" "+name.Text())).WithFix("%s", fix)
 }

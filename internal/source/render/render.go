@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/generate"
@@ -81,7 +82,8 @@ func Run(options Options) *Result {
 		t.Dir = path
 		t.setRoot(path)
 		if misnamed := filepath.Join(path, "kfgke.yml"); exists(misnamed) {
-			t.fail(finding.Errorf("config-invalid", "only %s is read, so this file would be ignored", config.FileName).At(finding.Pos{File: misnamed, Line: 1}).
+			t.fail(finding.Errorf(rule.ConfigInvalid, "only %s is read, so this file would be ignored", config.FileName).
+				At(finding.Pos{File: misnamed, Line: 1}).
 				WithFix("rename it to %s", config.FileName))
 			return t.Result
 		}
@@ -186,7 +188,7 @@ func (t *tree) reportDuplicates() {
 }
 
 func duplicate(o, earlier *manifest.Object) finding.Finding {
-	return o.At("metadata.name").Errorf("duplicate-object", "%s is also declared at %s", o.Short(), earlier.Pos()).
+	return o.At("metadata.name").Errorf(rule.DuplicateObject, "%s is also declared at %s", o.Short(), earlier.Pos()).
 		WithFix("rename or remove one of them; if this one is meant to change the other, list it under patches in a kustomization")
 }
 

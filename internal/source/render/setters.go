@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
 	"github.com/kfgke/kfgke/internal/source/setters"
@@ -35,7 +36,7 @@ func (t *tree) readSetterFlags() {
 	for _, name := range slices.Sorted(maps.Keys(t.flagValues)) {
 		_, byFlag := t.options.Set[name]
 		if owned, ok := t.base.Setters[name]; ok && (byFlag || owned != t.flagValues[name]) {
-			t.Add(finding.Errorf("setter-owned", "the setter %q belongs to kfgke.yaml, and cannot be overridden", name).
+			t.Add(finding.Errorf(rule.SetterOwned, "the setter %q belongs to kfgke.yaml, and cannot be overridden", name).
 				At(t.Config.Source.Pos()).WithFix("change the value in kfgke.yaml"))
 			t.used[name] = true
 			delete(t.flagValues, name)
@@ -68,7 +69,8 @@ func (t *tree) applySetters(f *file) {
 				t.reportIgnoredComment(pos, n, setter.Values)
 			} else if !legacyReported {
 				legacyReported = true
-				t.Add(finding.Warnf("legacy-setter", "this file has kpt v0 setter comments, which apply-setters and kfgke ignore").At(pos).
+				t.Add(finding.Warnf(rule.LegacySetter,
+					"this file has kpt v0 setter comments, which apply-setters and kfgke ignore").At(pos).
 					WithFix("rewrite each as \"# kpt-set: ${NAME}\", or fill in the values by hand"))
 			}
 		})
@@ -91,13 +93,15 @@ func (t *tree) recordUse(file string, use setters.Use, values map[string]string)
 		return found.At(pos)
 	}
 	if use.Err != nil {
-		t.Add(at(finding.Errorf("setter-failed", "failed to apply setters: %v", use.Err)).WithFix("give each setter of this line a fitting value, with --set NAME=VALUE or in the setters file"))
+		t.Add(at(finding.Errorf(rule.SetterFailed, "failed to apply setters: %v", use.Err)).
+			WithFix("give each setter of this line a fitting value, with --set NAME=VALUE or in the setters file"))
 	}
 	if use.Changed {
 		t.changed = append(t.changed, pos)
 	}
 	if len(use.Names) == 0 {
-		t.Add(at(finding.Warnf("setter-comment", "the setter comment names no setter, so it does nothing")).WithFix("write the name as ${NAME}"))
+		t.Add(at(finding.Warnf(rule.SetterComment, "the setter comment names no setter, so it does nothing")).
+			WithFix("write the name as ${NAME}"))
 	}
 	for _, name := range use.Names {
 		t.used[name] = true
@@ -106,7 +110,8 @@ func (t *tree) recordUse(file string, use setters.Use, values map[string]string)
 		}
 		t.Unfilled[pos] = append(t.Unfilled[pos], name)
 		if near := suggest.Nearest(name, slices.Collect(maps.Keys(values))); near != "" {
-			t.Add(at(finding.Warnf("setter-comment", "the setter %q has no value, so the line keeps its old one", name)).WithFix("did you mean ${%s}?", near))
+			t.Add(at(finding.Warnf(rule.SetterComment, "the setter %q has no value, so the line keeps its old one", name)).
+				WithFix("did you mean ${%s}?", near))
 		}
 	}
 }
@@ -123,10 +128,12 @@ func (t *tree) reportIgnoredComment(pos finding.Pos, n *yaml.Node, values map[st
 		return
 	}
 	if _, wellFormed := setters.Pattern(n.LineComment); wellFormed {
-		t.Add(finding.Warnf("setter-comment", "a setter comment on a mapping, or on a key with no value, is ignored").At(pos).WithFix("put it after a scalar value or a list's key"))
+		t.Add(finding.Warnf(rule.SetterComment, "a setter comment on a mapping, or on a key with no value, is ignored").
+			At(pos).WithFix("put it after a scalar value or a list's key"))
 		return
 	}
-	found := finding.Warnf("setter-comment", "kpt ignores this comment: a marker must start with exactly %q", setters.Marker).At(pos).
+	found := finding.Warnf(rule.SetterComment, "kpt ignores this comment: a marker must start with exactly %q",
+		setters.Marker).At(pos).
 		WithFix("write %s%s", setters.Marker, match[2]).
 		WithEdit(&finding.Edit{Line: n.Line, Column: max(n.Column, 1), Old: n.LineComment, New: setters.Marker + match[2]})
 	for _, name := range setters.Names(match[2]) {
@@ -139,7 +146,8 @@ func (t *tree) reportIgnoredComment(pos finding.Pos, n *yaml.Node, values map[st
 
 func (t *tree) reportSetters() {
 	if len(t.changed) > 0 {
-		t.Add(finding.Infof("setters-applied", "setters changed %s in memory only, starting here; kustomize build and Flux see the files as they are",
+		t.Add(finding.Infof(rule.SettersApplied,
+			"setters changed %s in memory only, starting here; kustomize build and Flux see the files as they are",
 			finding.Plural(len(t.changed), "value")).At(t.changed[0]).WithFix("to make the files agree, run kpt fn render, or commit the output of kfgke render"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.options.Set)) {
@@ -148,7 +156,8 @@ func (t *tree) reportSetters() {
 			if t.base != nil {
 				known = slices.AppendSeq(known, maps.Keys(t.base.Setters))
 			}
-			t.Add(finding.Errorf("setter-unused", "--set %s: no field has that setter", name).At(finding.Pos{File: t.options.Path}).
+			t.Add(finding.Errorf(rule.SetterUnused, "--set %s: no field has that setter", name).
+				At(finding.Pos{File: t.options.Path}).
 				WithFix("%s", suggest.Or(name, known, "remove the flag, or mark a field with # kpt-set: ${"+name+"}")))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
 	"github.com/kfgke/kfgke/internal/source/generate"
@@ -73,7 +74,8 @@ func (t *tree) fail(err error) {
 // count enforces the limit on objects, and reports whether there is room for n more.
 func (t *tree) count(n int, pos finding.Pos) bool {
 	if t.objects += n; t.objects > manifest.MaxObjects && t.objects-n <= manifest.MaxObjects {
-		t.fail(finding.Errorf("limit-exceeded", "there are more than %d objects and kustomizations", manifest.MaxObjects).At(pos).
+		t.fail(finding.Errorf(rule.LimitExceeded, "there are more than %d objects and kustomizations", manifest.MaxObjects).
+			At(pos).
 			WithFix("split the source into folders that are applied apart"))
 	}
 	return t.objects <= manifest.MaxObjects
@@ -162,7 +164,8 @@ func (t *tree) mark(f *file, doc *document) {
 func (t *tree) identified(name string, root *yaml.Node, needsAPIVersion bool) bool {
 	o := manifest.NewObject(root, manifest.Layer{File: name, Root: root})
 	if root.Kind != yaml.MappingNode {
-		t.fail(finding.Errorf("not-an-object", "this document is not a Kubernetes object").At(finding.Pos{File: name, Line: root.Line}).
+		t.fail(finding.Errorf(rule.NotAnObject, "this document is not a Kubernetes object").
+			At(finding.Pos{File: name, Line: root.Line}).
 			WithFix("start it with apiVersion, kind and metadata; a JSON patch belongs under patches"))
 		return false
 	}
@@ -181,9 +184,9 @@ func (t *tree) identified(name string, root *yaml.Node, needsAPIVersion bool) bo
 	if missing == nil {
 		return true
 	}
-	rule, fix := "not-an-object", "add "+strings.Join(missing, ", ")+" at the top of the document"
+	broken, fix := rule.NotAnObject, "add "+strings.Join(missing, ", ")+" at the top of the document"
 	if missing[0] == "apiVersion" {
-		rule = "missing-api-version"
+		broken = rule.MissingAPIVersion
 	}
 	if known := schema.APIVersionOf(o.Kind); known != "" && len(missing) == 1 && missing[0] == "apiVersion" {
 		fix = "add apiVersion: " + known
@@ -193,7 +196,7 @@ func (t *tree) identified(name string, root *yaml.Node, needsAPIVersion bool) bo
 			fix = "rename " + entry.Name() + " to " + missing[0]
 		}
 	}
-	found := o.At(missing[0]).Errorf(rule, "the document has no %s", strings.Join(missing, ", ")).WithFix("%s", fix)
+	found := o.At(missing[0]).Errorf(broken, "the document has no %s", strings.Join(missing, ", ")).WithFix("%s", fix)
 	if o.Kind == "" {
 		found.Object = ""
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -53,7 +54,7 @@ func realPath(path string) string {
 // Export writes the files of a revision of the repository at root into an empty folder.
 func Export(root, ref, into string) error {
 	fault := func(format string, args ...any) finding.Finding {
-		return finding.Errorf("git-revision", format, args...)
+		return finding.Errorf(rule.GitRevision, format, args...)
 	}
 	repository, err := git.PlainOpenWithOptions(root, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
 	if err != nil {
@@ -82,7 +83,8 @@ func Export(root, ref, into string) error {
 			return nil
 		}
 		if total += file.Size; total > MaxBytes {
-			return finding.Errorf("limit-exceeded", "the revision %q holds more than %d GiB", ref, MaxBytes>>30).WithFix("compare with the cluster instead")
+			return finding.Errorf(rule.LimitExceeded, "the revision %q holds more than %d GiB", ref, MaxBytes>>30).
+				WithFix("compare with the cluster instead")
 		}
 		if err := write(folder, file); err != nil {
 			return fmt.Errorf("lay out %s of %s: %w", file.Name, ref, err)

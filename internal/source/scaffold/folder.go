@@ -12,6 +12,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
 
@@ -31,7 +32,8 @@ func (f folder) create() (written []string, err error) {
 	names := slices.Sorted(maps.Keys(f))
 	for _, name := range slices.Backward(names) {
 		if _, err := os.Lstat(name); err == nil {
-			return nil, finding.Errorf("file-exists", "%s already exists, and init overwrites nothing", name).At(finding.Pos{File: name}).
+			return nil, finding.Errorf(rule.FileExists, "%s already exists, and init overwrites nothing", name).
+				At(finding.Pos{File: name}).
 				WithFix("choose a new folder; in an existing one, edit kfgke.yaml and run `kfgke generate`")
 		}
 	}
@@ -94,5 +96,6 @@ func writeFault(err error) finding.Finding {
 	if found, ok := errors.AsType[finding.Finding](err); ok {
 		return found
 	}
-	return finding.Errorf("file-unwritable", "nothing was written: %v", err).WithFix("make room on the disk or make the folder writable, then run again")
+	return finding.Errorf(rule.FileUnwritable, "nothing was written: %v", err).
+		WithFix("make room on the disk or make the folder writable, then run again")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/generate"
@@ -23,7 +24,7 @@ type Mode struct {
 func Generate(ctx context.Context, source *render.Result, mode Mode, options check.Options) (changed []string, log finding.Log) {
 	configFile := filepath.Join(source.Dir, config.FileName)
 	for _, found := range check.Run(ctx, source, options).Findings {
-		inConfig := found.File == configFile && found.Rule != "base-stale"
+		inConfig := found.File == configFile && found.Rule != rule.BaseStale
 		if inConfig || source.Config == nil {
 			log.Add(found)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/source/revision"
 	"github.com/kfgke/kfgke/pipelines"
 )
@@ -40,12 +41,14 @@ func (r *Request) addPipeline(files folder) []finding.Finding {
 	if existing, err := os.ReadFile(template); err != nil {
 		files[template] = pipelines.GitLab
 	} else if !bytes.Equal(existing, pipelines.GitLab) {
-		notes = append(notes, finding.Infof("file-exists", "this template differs from kfgke's own, and is left as it is").At(finding.Pos{File: template}))
+		notes = append(notes, finding.Infof(rule.FileExists, "this template differs from kfgke's own, and is left as it is").
+			At(finding.Pos{File: template}))
 	}
 	if _, err := os.Lstat(pipeline); err != nil {
 		files[pipeline] = append([]byte("include:\n"), include...)
 		return notes
 	}
-	return append(notes, finding.Warnf("file-exists", "the pipeline is left as it is, so it does not run this folder yet").At(finding.Pos{File: pipeline}).
+	return append(notes, finding.Warnf(rule.FileExists,
+		"the pipeline is left as it is, so it does not run this folder yet").At(finding.Pos{File: pipeline}).
 		WithFix("add this under include:\n%s", strings.TrimRight(string(include), "\n")))
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/generate"
@@ -102,7 +103,7 @@ func (r *Request) files() (folder, finding.Log) {
 		name = strings.ToLower(name)
 		entries, err := fs.ReadDir(overlays.Files, name)
 		if err != nil || !slices.Contains(overlays.Names(), name) {
-			log.Add(finding.Errorf("usage", "there is no overlay %q", name).
+			log.Add(finding.Errorf(rule.Usage, "there is no overlay %q", name).
 				WithFix("%s", suggest.Or(name, overlays.Names(), "choose from "+strings.Join(overlays.Names(), ", "))))
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 )
 
@@ -49,16 +50,19 @@ func (d Doctor) mode(ctx context.Context, r *Report, namespace string, contextDe
 	const resume = `--type merge -p '{"spec":{"actuationMode":"Reconciling"}}'`
 	switch {
 	case local.Spec.ActuationMode == "Paused":
-		r.Add(finding.Errorf("actuation-paused", "Config Connector is paused in the namespace %s, by its ConfigConnectorContext", namespace).
+		r.Add(finding.Errorf(rule.ActuationPaused,
+			"Config Connector is paused in the namespace %s, by its ConfigConnectorContext", namespace).
 			WithFix("kubectl patch configconnectorcontext %s -n %s %s", contextName, namespace, resume))
 	case cmp.Or(local.Spec.ActuationMode, shared.Spec.ActuationMode) == "Paused" && (ownErr == nil || !namespaced):
-		r.Add(finding.Errorf("actuation-paused", "Config Connector is paused on the whole cluster").WithFix("kubectl patch configconnector %s %s", connectorName, resume))
+		r.Add(finding.Errorf(rule.ActuationPaused, "Config Connector is paused on the whole cluster").
+			WithFix("kubectl patch configconnector %s %s", connectorName, resume))
 	case err != nil || namespaced && ownErr != nil:
 		r.Skip("config-connector-mode", "cannot read Config Connector's settings: %v", cmp.Or(err, ownErr))
 	case connector == nil && own == nil:
 		r.Skip("config-connector-mode", "there is no ConfigConnector object, so its mode is not known")
 	case namespaced && own == nil && !contextDeclared:
-		r.Add(finding.Errorf("context-missing", "Config Connector runs in namespaced mode, and %s has no ConfigConnectorContext, so nothing manages it", namespace).
+		r.Add(finding.Errorf(rule.ContextMissing,
+			"Config Connector runs in namespaced mode, and %s has no ConfigConnectorContext, so nothing manages it", namespace).
 			WithFix("kubectl apply the manifest above, with the Google account that may provision in the project").
 			WithDetail("apiVersion: "+operatorAPI, "kind: "+contextKind, "metadata:", "  name: "+contextName, "  namespace: "+namespace,
 				"spec:", "  googleServiceAccount: ACCOUNT@PROJECT.iam.gserviceaccount.com"))
@@ -106,10 +110,11 @@ func (d Doctor) pods(ctx context.Context, r *Report, namespace string, scope pod
 		case slices.ContainsFunc(pods, kube.PodReady):
 			r.pass(component, "a pod is ready")
 		case len(pods) > 0:
-			r.Add(finding.Errorf("controller-down", "Config Connector's pod %s is not ready: %s", pods[0].Name, kube.PodProblem(pods[0])).
+			r.Add(finding.Errorf(rule.ControllerDown, "Config Connector's pod %s is not ready: %s", pods[0].Name,
+				kube.PodProblem(pods[0])).
 				WithDetail(d.Client.LogTail(ctx, pods[0])...).WithFix("kubectl describe pod -n %s %s, and mend what it reports", systemNamespace, pods[0].Name))
 		case slices.Contains(scope.required, component) && !d.reportsReplicas(ctx, component, namespace):
-			r.Add(finding.Errorf("controller-down", "no %s pod runs for the namespace %s", component, namespace).
+			r.Add(finding.Errorf(rule.ControllerDown, "no %s pod runs for the namespace %s", component, namespace).
 				WithFix("kubectl get statefulsets,deployments -n %s, and scale it up; the operator's log in configconnector-operator-system says why it is missing", systemNamespace))
 		}
 	}

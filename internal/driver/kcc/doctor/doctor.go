@@ -11,6 +11,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -115,13 +116,14 @@ func (d Doctor) kinds(ctx context.Context, r *Report) {
 	_, err := d.Client.Resource(ctx, clusterType)
 	reported := false
 	for _, t := range missing {
-		found := finding.Errorf("crd-missing", "the cluster %q does not serve %s %s", d.Client.Name, t.APIVersion, t.Kind).
+		found := finding.Errorf(rule.CRDMissing, "the cluster %q does not serve %s %s", d.Client.Name, t.APIVersion, t.Kind).
 			WithFix("check the kind and apiVersion, or install the CRD; kubectl api-resources lists what is served")
 		if ofKCC := kcc.Manages(manifest.ID{Group: t.Group()}); ofKCC && err != nil && reported {
 			continue
 		} else if ofKCC && err != nil {
 			reported = true
-			found = finding.Errorf("crd-missing", "the cluster %q has no CRD for %s: Config Connector is not installed there, or this is not the management cluster", d.Client.Name, t.Kind).
+			found = finding.Errorf(rule.CRDMissing, "the cluster %q has no CRD for %s: Config Connector is not installed "+
+				"there, or this is not the management cluster", d.Client.Name, t.Kind).
 				WithFix("choose the management cluster with --context or management.context, or install Config Connector (docs/management-cluster.md): kubectl apply -f operator-system/configconnector-operator.yaml")
 		} else if ofKCC {
 			found = found.WithFix("check the kind and apiVersion, or upgrade Config Connector; its alpha CRDs are installed one by one")
@@ -145,7 +147,8 @@ func (d Doctor) release(ctx context.Context, r *Report) {
 	var crd schema.CRD
 	_, _ = d.Client.Definition(ctx, clusterType, &crd) // without it, the namespace may still say
 	text := crd.Metadata.Annotations[versionKey]
-	if system, _ := d.Client.Get(ctx, kube.Namespaces, "", systemNamespace); facts.ParseVersion(text) == nil && system != nil {
+	if system, _ := d.Client.Get(ctx, kube.Namespaces, "", systemNamespace); facts.ParseVersion(text) == nil &&
+		system != nil {
 		text = system.Annotations[versionKey]
 	}
 	version := facts.ParseVersion(strings.TrimPrefix(text, "v"))
@@ -156,7 +159,9 @@ func (d Doctor) release(ctx context.Context, r *Report) {
 	r.pass("version", "Config Connector %s", text)
 	for _, cluster := range d.Set.OfKind(kcc.KindCluster) {
 		if annotation := cluster.Annotation(kcc.AllowNodeConfig); annotation.True() && version.Compare(allowNodeConfigSince) < 0 {
-			r.Add(annotation.Errorf("config-connector-version", "Config Connector %s ignores this annotation, so the cluster would fail after it is created; 1.152 is needed", text).
+			r.Add(annotation.Errorf(rule.ConfigConnectorVersion,
+				"Config Connector %s ignores this annotation, so the cluster would fail after it is created; 1.152 is needed",
+				text).
 				WithFix("upgrade Config Connector, or set bootstrapAccount: default in kfgke.yaml, which drops the cluster's nodeConfig"))
 		}
 	}
@@ -189,7 +194,8 @@ func (d Doctor) namespaces(ctx context.Context, r *Report) {
 		case live == nil && d.Set.Find("Namespace", "", name) == nil:
 			found = MissingNamespace(name)
 		case live != nil && live.DeletionTimestamp != nil:
-			found = finding.Errorf("namespace-missing", "the namespace %s is being deleted", name).WithFix("wait until it is gone, then: kubectl create namespace %s", name)
+			found = finding.Errorf(rule.NamespaceMissing, "the namespace %s is being deleted", name).
+				WithFix("wait until it is gone, then: kubectl create namespace %s", name)
 		default:
 			r.pass("namespace", "%s exists, or the source declares it", name)
 			continue
@@ -203,6 +209,7 @@ func (d Doctor) namespaces(ctx context.Context, r *Report) {
 
 // MissingNamespace is the finding for a namespace that neither exists nor is declared.
 func MissingNamespace(name string) finding.Finding {
-	return finding.Errorf("namespace-missing", "the namespace %s does not exist, and the source does not declare it", name).
+	return finding.Errorf(rule.NamespaceMissing, "the namespace %s does not exist, and the source does not declare it",
+		name).
 		WithFix("kubectl create namespace %s", name)
 }

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 )
 
@@ -99,6 +100,6 @@ func (d Doctor) permissions(ctx context.Context, r *Report) {
 		names = append(names, strings.Join(verbs[resource], "/")+" "+resource.Resource)
 		role = append(role, fmt.Sprintf("  - {apiGroups: [%q], resources: [%s], verbs: [%s]}", resource.Group, resource.Resource, strings.Join(verbs[resource], ", ")))
 	}
-	r.Add(finding.New(severity, "permission-denied", "the caller may not %s", finding.Few(names, 4)).WithDetail(role...).
+	r.Add(finding.New(severity, rule.PermissionDenied, "the caller may not %s", finding.Few(names, 4)).WithDetail(role...).
 		WithFix("have an administrator apply the Role above, then: kubectl create rolebinding kfgke -n %s --role kfgke --user USER", d.Namespace))
 }

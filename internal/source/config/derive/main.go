@@ -34,7 +34,8 @@ func run() error {
 		lenient.Type, lenient.Types = "", []string{"string", "number", "boolean"}
 	}
 	var keys strings.Builder
-	keys.WriteString("# Config keys\n\n<!-- Generated from internal/source/config by `make generate`. -->\n\n| Key | Type | Meaning |\n|---|---|---|\n")
+	keys.WriteString("# Config keys\n\n<!-- Generated from internal/source/config by `make generate`. -->\n\n| Key | " +
+		"Type | Meaning |\n|---|---|---|\n")
 	describe(&keys, "", root)
 	content, err := json.MarshalIndent(root, "", "  ")
 	if err != nil {

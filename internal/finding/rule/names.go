@@ -1,0 +1,405 @@
+// Code generated from rules.yaml by "make generate". DO NOT EDIT.
+
+package rule
+
+// The rules, in the order of the catalogue.
+const (
+	_ Name = iota
+	YAMLSyntax
+	FileEncoding
+	HelmTemplate
+	FileMissing
+	FileUnreadable
+	FileOutside
+	PathAmbiguous
+	EmptySource
+	LimitExceeded
+	NotAnObject
+	MissingAPIVersion
+	APIVersion
+	UnknownKind
+	DuplicateKey
+	DuplicateObject
+	UnlistedFile
+	PatchNoMatch
+	KustomizationCycle
+	KustomizeFailed
+	RemoteBase
+	FunctionNotRun
+	Placeholder
+	SetterComment
+	SetterFailed
+	SetterUnused
+	SetterOwned
+	SettersApplied
+	LegacySetter
+	ConfigInvalid
+	BaseStale
+	BaseEdited
+	UnknownRule
+	UnknownField
+	MisplacedField
+	WrongType
+	RequiredField
+	InvalidValue
+	OutOfRange
+	ExclusiveFields
+	MetadataClusterName
+	AnnotationUnknown
+	AnnotationValue
+	OptionConflict
+	OptionRequires
+	OptionRemoved
+	Autopilot
+	RefNameIsEmail
+	RefNameIsPath
+	RefNameAndExternal
+	RefEmpty
+	RefExternalForm
+	RefNotFound
+	RefCycle
+	PoolLocation
+	PoolProject
+	DuplicateResource
+	IAMMember
+	WorkloadPool
+	OauthScope
+	DefaultPool
+	DefaultPoolNodeConfig
+	NoSystemPool
+	InitialNodeCount
+	NodeCounts
+	NodeCountAutoscaled
+	AutoscalingRange
+	AutoscalingZero
+	InitialAboveMax
+	PoolEmpty
+	AutoProvisioning
+	AutoProvisioningLimit
+	ManagementOff
+	MachineType
+	DiskType
+	DiskSize
+	LocalSSD
+	CPUPlatform
+	SpotAndPreemptible
+	GPUType
+	GPUMachine
+	GPUCount
+	GPUZone
+	GPUDriver
+	GPUSharing
+	GPUPartition
+	GPURetired
+	GPURetiring
+	GPUCapacity
+	GPUUnavailable
+	MachineUnavailable
+	Quota
+	InvalidName
+	InvalidLabel
+	CloudLabel
+	NodeLabel
+	NodeMetadata
+	Taint
+	TaintEffect
+	InvalidLocation
+	UnknownLocation
+	NodeLocationsOwnZone
+	InvalidTime
+	MaintenanceWindow
+	IPRange
+	IPRangeSize
+	IPOverlap
+	SecondaryRange
+	Subnetwork
+	PrivateCluster
+	VersionForm
+	VersionNotOffered
+	VersionUnsupported
+	VersionSkew
+	NodeVersion
+	PoolVersion
+	KubeflowVersion
+	ServerConfigInvalid
+	ImmutableField
+	NoEffect
+	KeptLive
+	VersionJump
+	AdoptsExisting
+	FieldConflict
+	InventoryConflict
+	InventoryElsewhere
+	InventoryID
+	InventoryInvalid
+	WriteRefused
+	DeleteNotAllowed
+	StillNeeded
+	NotOurs
+	PlanInvalid
+	PlanStale
+	GitRevision
+	Locked
+	Kubeconfig
+	ContextMissing
+	ClusterUnavailable
+	PermissionDenied
+	CRDMissing
+	ConfigConnectorVersion
+	NamespaceMissing
+	ActuationPaused
+	ControllerDown
+	ControllerFault
+	ControllerSilent
+	DependencyMissing
+	NotApplied
+	ObjectDeleted
+	ObjectFailed
+	Timeout
+	GKEAPIDisabled
+	GKEBusy
+	GKECapacity
+	GKEDefaultPool
+	GKEImmutable
+	GKEIPSpace
+	GKEMachine
+	GKENodeRegistration
+	GKENotFound
+	GKEOrgPolicy
+	GKEPermission
+	GKEQuota
+	GKERefused
+	GKEUnavailable
+	GKEUnhealthy
+	GKEVersion
+	WorkloadNoPool
+	WorkloadTooLarge
+	WorkloadUnreadable
+	WorkloadResource
+	RetiredAPI
+	RetiredResource
+	HostnamePin
+	LeadOnSpot
+	NeedsWebhook
+	JobLabels
+	KindNotServed
+	OperatorDown
+	NoPods
+	PrunedField
+	DeclarationDropped
+	WebhookMissing
+	WebhookSelector
+	WebhookUnreachable
+	WebhookCertificate
+	WebhookInert
+	PodPending
+	Usage
+	NotConfirmed
+	Interrupted
+	FileExists
+	FileUnwritable
+	GoogleCredentials
+	GoogleRefused
+	GoogleUnavailable
+	RunFailed
+)
+
+var texts = [...]string{
+	YAMLSyntax:             "yaml-syntax",
+	FileEncoding:           "file-encoding",
+	HelmTemplate:           "helm-template",
+	FileMissing:            "file-missing",
+	FileUnreadable:         "file-unreadable",
+	FileOutside:            "file-outside",
+	PathAmbiguous:          "path-ambiguous",
+	EmptySource:            "empty-source",
+	LimitExceeded:          "limit-exceeded",
+	NotAnObject:            "not-an-object",
+	MissingAPIVersion:      "missing-api-version",
+	APIVersion:             "api-version",
+	UnknownKind:            "unknown-kind",
+	DuplicateKey:           "duplicate-key",
+	DuplicateObject:        "duplicate-object",
+	UnlistedFile:           "unlisted-file",
+	PatchNoMatch:           "patch-no-match",
+	KustomizationCycle:     "kustomization-cycle",
+	KustomizeFailed:        "kustomize-failed",
+	RemoteBase:             "remote-base",
+	FunctionNotRun:         "function-not-run",
+	Placeholder:            "placeholder",
+	SetterComment:          "setter-comment",
+	SetterFailed:           "setter-failed",
+	SetterUnused:           "setter-unused",
+	SetterOwned:            "setter-owned",
+	SettersApplied:         "setters-applied",
+	LegacySetter:           "legacy-setter",
+	ConfigInvalid:          "config-invalid",
+	BaseStale:              "base-stale",
+	BaseEdited:             "base-edited",
+	UnknownRule:            "unknown-rule",
+	UnknownField:           "unknown-field",
+	MisplacedField:         "misplaced-field",
+	WrongType:              "wrong-type",
+	RequiredField:          "required-field",
+	InvalidValue:           "invalid-value",
+	OutOfRange:             "out-of-range",
+	ExclusiveFields:        "exclusive-fields",
+	MetadataClusterName:    "metadata-cluster-name",
+	AnnotationUnknown:      "annotation-unknown",
+	AnnotationValue:        "annotation-value",
+	OptionConflict:         "option-conflict",
+	OptionRequires:         "option-requires",
+	OptionRemoved:          "option-removed",
+	Autopilot:              "autopilot",
+	RefNameIsEmail:         "ref-name-is-email",
+	RefNameIsPath:          "ref-name-is-path",
+	RefNameAndExternal:     "ref-name-and-external",
+	RefEmpty:               "ref-empty",
+	RefExternalForm:        "ref-external-form",
+	RefNotFound:            "ref-not-found",
+	RefCycle:               "ref-cycle",
+	PoolLocation:           "pool-location",
+	PoolProject:            "pool-project",
+	DuplicateResource:      "duplicate-resource",
+	IAMMember:              "iam-member",
+	WorkloadPool:           "workload-pool",
+	OauthScope:             "oauth-scope",
+	DefaultPool:            "default-pool",
+	DefaultPoolNodeConfig:  "default-pool-node-config",
+	NoSystemPool:           "no-system-pool",
+	InitialNodeCount:       "initial-node-count",
+	NodeCounts:             "node-counts",
+	NodeCountAutoscaled:    "node-count-autoscaled",
+	AutoscalingRange:       "autoscaling-range",
+	AutoscalingZero:        "autoscaling-zero",
+	InitialAboveMax:        "initial-above-max",
+	PoolEmpty:              "pool-empty",
+	AutoProvisioning:       "auto-provisioning",
+	AutoProvisioningLimit:  "auto-provisioning-limit",
+	ManagementOff:          "management-off",
+	MachineType:            "machine-type",
+	DiskType:               "disk-type",
+	DiskSize:               "disk-size",
+	LocalSSD:               "local-ssd",
+	CPUPlatform:            "cpu-platform",
+	SpotAndPreemptible:     "spot-and-preemptible",
+	GPUType:                "gpu-type",
+	GPUMachine:             "gpu-machine",
+	GPUCount:               "gpu-count",
+	GPUZone:                "gpu-zone",
+	GPUDriver:              "gpu-driver",
+	GPUSharing:             "gpu-sharing",
+	GPUPartition:           "gpu-partition",
+	GPURetired:             "gpu-retired",
+	GPURetiring:            "gpu-retiring",
+	GPUCapacity:            "gpu-capacity",
+	GPUUnavailable:         "gpu-unavailable",
+	MachineUnavailable:     "machine-unavailable",
+	Quota:                  "quota",
+	InvalidName:            "invalid-name",
+	InvalidLabel:           "invalid-label",
+	CloudLabel:             "cloud-label",
+	NodeLabel:              "node-label",
+	NodeMetadata:           "node-metadata",
+	Taint:                  "taint",
+	TaintEffect:            "taint-effect",
+	InvalidLocation:        "invalid-location",
+	UnknownLocation:        "unknown-location",
+	NodeLocationsOwnZone:   "node-locations-own-zone",
+	InvalidTime:            "invalid-time",
+	MaintenanceWindow:      "maintenance-window",
+	IPRange:                "ip-range",
+	IPRangeSize:            "ip-range-size",
+	IPOverlap:              "ip-overlap",
+	SecondaryRange:         "secondary-range",
+	Subnetwork:             "subnetwork",
+	PrivateCluster:         "private-cluster",
+	VersionForm:            "version-form",
+	VersionNotOffered:      "version-not-offered",
+	VersionUnsupported:     "version-unsupported",
+	VersionSkew:            "version-skew",
+	NodeVersion:            "node-version",
+	PoolVersion:            "pool-version",
+	KubeflowVersion:        "kubeflow-version",
+	ServerConfigInvalid:    "server-config-invalid",
+	ImmutableField:         "immutable-field",
+	NoEffect:               "no-effect",
+	KeptLive:               "kept-live",
+	VersionJump:            "version-jump",
+	AdoptsExisting:         "adopts-existing",
+	FieldConflict:          "field-conflict",
+	InventoryConflict:      "inventory-conflict",
+	InventoryElsewhere:     "inventory-elsewhere",
+	InventoryID:            "inventory-id",
+	InventoryInvalid:       "inventory-invalid",
+	WriteRefused:           "write-refused",
+	DeleteNotAllowed:       "delete-not-allowed",
+	StillNeeded:            "still-needed",
+	NotOurs:                "not-ours",
+	PlanInvalid:            "plan-invalid",
+	PlanStale:              "plan-stale",
+	GitRevision:            "git-revision",
+	Locked:                 "locked",
+	Kubeconfig:             "kubeconfig",
+	ContextMissing:         "context-missing",
+	ClusterUnavailable:     "cluster-unavailable",
+	PermissionDenied:       "permission-denied",
+	CRDMissing:             "crd-missing",
+	ConfigConnectorVersion: "config-connector-version",
+	NamespaceMissing:       "namespace-missing",
+	ActuationPaused:        "actuation-paused",
+	ControllerDown:         "controller-down",
+	ControllerFault:        "controller-fault",
+	ControllerSilent:       "controller-silent",
+	DependencyMissing:      "dependency-missing",
+	NotApplied:             "not-applied",
+	ObjectDeleted:          "object-deleted",
+	ObjectFailed:           "object-failed",
+	Timeout:                "timeout",
+	GKEAPIDisabled:         "gke-api-disabled",
+	GKEBusy:                "gke-busy",
+	GKECapacity:            "gke-capacity",
+	GKEDefaultPool:         "gke-default-pool",
+	GKEImmutable:           "gke-immutable",
+	GKEIPSpace:             "gke-ip-space",
+	GKEMachine:             "gke-machine",
+	GKENodeRegistration:    "gke-node-registration",
+	GKENotFound:            "gke-not-found",
+	GKEOrgPolicy:           "gke-org-policy",
+	GKEPermission:          "gke-permission",
+	GKEQuota:               "gke-quota",
+	GKERefused:             "gke-refused",
+	GKEUnavailable:         "gke-unavailable",
+	GKEUnhealthy:           "gke-unhealthy",
+	GKEVersion:             "gke-version",
+	WorkloadNoPool:         "workload-no-pool",
+	WorkloadTooLarge:       "workload-too-large",
+	WorkloadUnreadable:     "workload-unreadable",
+	WorkloadResource:       "workload-resource",
+	RetiredAPI:             "retired-api",
+	RetiredResource:        "retired-resource",
+	HostnamePin:            "hostname-pin",
+	LeadOnSpot:             "lead-on-spot",
+	NeedsWebhook:           "needs-webhook",
+	JobLabels:              "job-labels",
+	KindNotServed:          "kind-not-served",
+	OperatorDown:           "operator-down",
+	NoPods:                 "no-pods",
+	PrunedField:            "pruned-field",
+	DeclarationDropped:     "declaration-dropped",
+	WebhookMissing:         "webhook-missing",
+	WebhookSelector:        "webhook-selector",
+	WebhookUnreachable:     "webhook-unreachable",
+	WebhookCertificate:     "webhook-certificate",
+	WebhookInert:           "webhook-inert",
+	PodPending:             "pod-pending",
+	Usage:                  "usage",
+	NotConfirmed:           "not-confirmed",
+	Interrupted:            "interrupted",
+	FileExists:             "file-exists",
+	FileUnwritable:         "file-unwritable",
+	GoogleCredentials:      "google-credentials",
+	GoogleRefused:          "google-refused",
+	GoogleUnavailable:      "google-unavailable",
+	RunFailed:              "run-failed",
+}
