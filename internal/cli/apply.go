@@ -9,6 +9,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine/apply"
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/shell"
 )
 
 type applyFlags struct {
@@ -81,7 +82,7 @@ func (a *app) runApply(ctx context.Context, args []string, own applyFlags) int {
 	outcome := a.follow(engine, func() apply.Outcome { return engine.Apply(ctx, changes, own.noWait) })
 	if own.noWait && outcome.Result == apply.Done {
 		a.closing = func(p *report.Printer) {
-			p.Line("Readiness is not yet known. `kfgke wait %s` follows the objects.", shellWord(path))
+			p.Line("Readiness is not yet known. `kfgke wait %s` follows the objects.", shell.Word(path))
 		}
 		return exitDone
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
@@ -105,7 +106,7 @@ func googleFault(doing string, err error) finding.Finding {
 func (a *app) open(ctx context.Context, source *render.Result) (*kube.Client, error) {
 	// Alone, a base has the folder's inventory without its patches and added objects.
 	if owner, isBase := render.Owner(source.Path); isBase && source.Path != "" && source.Path != "-" {
-		return nil, usage("this is the generated base of %s, without its patches and its other objects", owner).WithFix("name the folder: %s", shellWord(owner))
+		return nil, usage("this is the generated base of %s, without its patches and its other objects", owner).WithFix("name the folder: %s", shell.Word(owner))
 	}
 	client, err := a.connect(ctx, source)
 	if err != nil {

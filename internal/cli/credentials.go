@@ -16,6 +16,7 @@ import (
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
 
@@ -66,7 +67,7 @@ func (a *app) runCredentials(ctx context.Context, args []string, use bool) int {
 	}
 	a.doc.Context, a.doc.Files = entry.Name, []string{file}
 	a.closing = func(p *report.Printer) {
-		p.Line("Wrote the context %s to %s. Try: kubectl --context %s get nodes", entry.Name, file, shellWord(entry.Name))
+		p.Line("Wrote the context %s to %s. Try: kubectl --context %s get nodes", entry.Name, file, shell.Word(entry.Name))
 	}
 	return exitDone
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/internal/source/revision"
@@ -83,7 +84,7 @@ func (a *app) runDiff(ctx context.Context, args []string, own diffFlags) int {
 			err = a.writeFile(own.out, append(data, '\n'))
 		}
 		if err != nil {
-			return a.refuse(unwritable(own.out, err))
+			return a.refuse(manifest.Unwritable(own.out, err))
 		}
 		a.doc.Files = []string{own.out}
 	}

@@ -52,7 +52,7 @@ func (a *app) runDoctor(ctx context.Context, args []string) int {
 }
 
 // verdict ends a command that examines a cluster.
-func (a *app) verdict(examined doctor.Report) int {
+func (a *app) verdict(examined finding.Examination) int {
 	a.doc.Add(examined.Log)
 	a.doc.Checks, a.budget = examined.Passed, report.DiagnosisLines
 	a.closing = func(p *report.Printer) {

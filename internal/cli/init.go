@@ -9,10 +9,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/internal/source/scaffold"
@@ -66,7 +68,7 @@ func (a *app) runInit(ctx context.Context, request scaffold.Request) int {
 	if err != nil {
 		return a.failWith(err)
 	}
-	written, log := scaffold.Init(ctx, request, options)
+	written, log := scaffold.Init(request, func(source *render.Result) finding.Log { return check.Run(ctx, source, options) })
 	if a.doc.Add(log); log.Failed() {
 		return exitRefused
 	}
@@ -74,18 +76,10 @@ func (a *app) runInit(ctx context.Context, request scaffold.Request) int {
 	a.closing = func(p *report.Printer) {
 		p.Line("Wrote %s. Edit %s, then:", finding.Plural(len(written), "file"), filepath.Join(request.Dir, config.FileName))
 		for _, next := range []string{"generate", "diff", "apply"} {
-			p.Line("  kfgke %s %s", next, shellWord(request.Dir))
+			p.Line("  kfgke %s %s", next, shell.Word(request.Dir))
 		}
 	}
 	return exitDone
-}
-
-// shellWord quotes a path for a command that the user may paste.
-func shellWord(text string) string {
-	if strings.ContainsAny(text, " \t'\"\\$`&|;<>()*?[]#~!{}") {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return text
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -125,7 +119,7 @@ func (a *app) runGenerate(ctx context.Context, path string, mode scaffold.Mode, 
 	if err != nil {
 		return a.failWith(err)
 	}
-	changed, log := scaffold.Generate(ctx, a.load(dir), mode, options)
+	changed, log := scaffold.Generate(a.load(dir), mode, func(source *render.Result) finding.Log { return check.Run(ctx, source, options) })
 	if a.doc.Add(log); log.Failed() {
 		return exitRefused
 	}

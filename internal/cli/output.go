@@ -7,14 +7,13 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/term"
 
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/revision"
 )
@@ -105,7 +104,7 @@ func (a *app) writeReports() {
 		if err == nil {
 			continue
 		}
-		a.add(unwritable(file, err))
+		a.add(manifest.Unwritable(file, err))
 		if a.doc.ExitCode == exitDone || a.doc.ExitCode == exitChanges {
 			if a.doc.ExitCode = exitRefused; a.waited { // 1 would say that nothing was changed
 				a.doc.ExitCode = exitFailed
@@ -126,19 +125,7 @@ func (a *app) writeFile(path string, data []byte) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(path, data, 0o644)
 	}
-	return replaceFile(path, data)
-}
-
-// replaceFile writes a file whole or not at all.
-func replaceFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return atomicwriter.WriteFile(path, data, 0o644)
-}
-
-func unwritable(file string, err error) finding.Finding {
-	return finding.Errorf(rule.FileUnwritable, "cannot write it: %v", err).At(finding.Pos{File: file}).WithFix("name a file in a folder that can be written")
+	return manifest.WriteFile(path, data)
 }
 
 // confirm asks for one of the answers at a terminal. Without one, only --yes will do.

@@ -2,9 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
@@ -13,6 +10,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/source/outdir"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
 
@@ -48,7 +46,13 @@ func (a *app) runRender(path, outDir string) int {
 		return a.refuse(check.Empty(source))
 	}
 	if outDir != "" {
-		return a.writeObjects(source.Objects, outDir)
+		written := outdir.Write(outDir, source.Objects)
+		if a.doc.Add(written.Log); a.failed() {
+			return exitRefused
+		}
+		a.doc.Files = written.Files
+		a.closing = func(p *report.Printer) { p.Line("Wrote %s to %s.", finding.Plural(len(written.Files), "file"), outDir) }
+		return exitDone
 	}
 	var docs []*yaml.Node
 	for _, o := range source.Objects {
@@ -67,26 +71,5 @@ func (a *app) runRender(path, outDir string) int {
 	if err != nil {
 		return a.failWith(err)
 	}
-	return exitDone
-}
-
-func (a *app) writeObjects(objects []*manifest.Object, dir string) int {
-	taken := map[string]int{}
-	for _, o := range objects {
-		name := render.FileName(o)
-		if taken[name]++; taken[name] > 1 {
-			name = fmt.Sprintf("%s~%d.yaml", strings.TrimSuffix(name, ".yaml"), taken[name])
-		}
-		file := filepath.Join(dir, name)
-		data, err := manifest.Encode(manifest.Plain(o.Node))
-		if err == nil {
-			err = replaceFile(file, data)
-		}
-		if err != nil {
-			return a.refuse(unwritable(file, err))
-		}
-		a.doc.Files = append(a.doc.Files, file)
-	}
-	a.closing = func(p *report.Printer) { p.Line("Wrote %s to %s.", finding.Plural(len(objects), "file"), dir) }
 	return exitDone
 }

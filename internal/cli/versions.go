@@ -12,6 +12,7 @@ import (
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
 	"github.com/kfgke/kfgke/internal/source/config"
 )
@@ -69,7 +70,7 @@ func (a *app) runVersions(ctx context.Context, args []string, own versionsFlags)
 		err = a.writeFile(own.save, append(data, '\n'))
 	}
 	if err != nil {
-		return a.refuse(unwritable(own.save, err))
+		return a.refuse(manifest.Unwritable(own.save, err))
 	}
 	a.doc.Files = []string{own.save}
 	return exitDone

@@ -51,9 +51,9 @@ func (id ID) Is(group, kind string) bool { return id.Group == group && id.Kind =
 type Layer struct {
 	File string
 	Root *yaml.Node
-	// Blanket marks what a kustomization sets on all its objects. It is blamed only for a
+	// Common marks what a kustomization sets on all its objects. It is blamed only for a
 	// value that it really holds.
-	Blanket bool
+	Common bool
 }
 
 // Object is a rendered manifest. Its layers are the resource file, then each patch in order.

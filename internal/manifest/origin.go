@@ -63,7 +63,7 @@ func (f Field) origin() origin {
 		if same || !f.Exists() && at.depth > 0 && IsNull(at.value) { // a null is how a patch removes it
 			score++
 		}
-		if score > bestScore && (same || !layer.Blanket) {
+		if score > bestScore && (same || !layer.Common) {
 			best, bestScore = at, score
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/kfgke/kfgke/internal/check/fix"
 	"github.com/kfgke/kfgke/internal/check/workload"
 	"github.com/kfgke/kfgke/internal/driver/kcc"
-	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
@@ -25,7 +24,7 @@ type Document struct {
 	Changes    []*plan.Change       `json:"changes,omitzero"`
 	Objects    []wait.Status        `json:"objects,omitzero"`
 	Pools      []Pool               `json:"pools,omitzero"`
-	Checks     []doctor.Check       `json:"checks,omitzero"`
+	Checks     []finding.Passed     `json:"checks,omitzero"`
 	Placements []workload.Placement `json:"placements,omitzero"`
 	Fixed      []fix.Fixed          `json:"fixed,omitzero"`
 	// Files lists what was written.

@@ -10,7 +10,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
@@ -20,7 +19,7 @@ import (
 
 // verifier examines one workload on its cluster.
 type verifier struct {
-	*doctor.Report
+	*finding.Examination
 	client *kube.Client
 	o      *manifest.Object
 	kind   kind
@@ -38,8 +37,8 @@ func IsOne(o *manifest.Object) bool {
 }
 
 // Verify compares workloads with what their cluster made of them. It changes nothing.
-func Verify(ctx context.Context, client *kube.Client, workloads []*manifest.Object) doctor.Report {
-	var report doctor.Report
+func Verify(ctx context.Context, client *kube.Client, workloads []*manifest.Object) finding.Examination {
+	var report finding.Examination
 	if _, err := client.Version(ctx); err != nil && !apierrors.IsForbidden(err) {
 		report.Add(client.Explain("reach the cluster", err))
 		return report
@@ -50,7 +49,7 @@ func Verify(ctx context.Context, client *kube.Client, workloads []*manifest.Obje
 		}
 		k, _ := kindOf(o.Root())
 		v := &verifier{
-			Report: &report, client: client, o: o, kind: k, namespace: cmp.Or(o.Namespace, client.Namespace), name: o.Name,
+			Examination: &report, client: client, o: o, kind: k, namespace: cmp.Or(o.Namespace, client.Namespace), name: o.Name,
 			typ: kube.Type{APIVersion: cmp.Or(o.APIVersion, k.APIVersion), Kind: o.Kind},
 		}
 		bounded, cancel := context.WithTimeout(ctx, kube.DiagnosisTime)
@@ -73,7 +72,7 @@ func (v *verifier) answered(check string, err error) bool {
 }
 
 func (v *verifier) pass(check, format string, args ...any) {
-	v.Passed = append(v.Passed, doctor.Check{Name: displayName(v.o) + ": " + check, Result: fmt.Sprintf(format, args...)})
+	v.Pass(displayName(v.o)+": "+check, format, args...)
 }
 
 func (v *verifier) verify(ctx context.Context, beside []*manifest.Object) {

@@ -167,16 +167,5 @@ func fieldNamed(o *manifest.Object, name string) manifest.Field {
 	return nearest
 }
 
-// withoutSecrets hides the object's secret values where a server quotes them back.
-func withoutSecrets(o *manifest.Object, text string) string {
-	o.Root().Visit(func(f manifest.Field) bool {
-		if value := f.Text(); value != "" && manifest.IsSecret(o.ID, f.Path) {
-			text = strings.ReplaceAll(text, value, manifest.Hidden)
-		}
-		return true
-	})
-	return text
-}
-
 // WebhookDown reports whether a write failed because an admission webhook did not answer.
 func WebhookDown(err error) bool { return strings.Contains(err.Error(), "failed calling webhook") }

@@ -167,31 +167,6 @@ func under(path manifest.Path, entry string) bool {
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
-// hideSecrets masks secret values, and values whose sibling name says that they are secret (env lists).
-func hideSecrets(id manifest.ID, changes []FieldChange, trees ...Tree) {
-	for i := range changes {
-		change := &changes[i]
-		secret := manifest.IsSecret(id, change.Path)
-		for _, tree := range trees {
-			secret = secret || change.Path[len(change.Path)-1] == "value" && manifest.IsSecretKey(siblingName(tree, change.Path))
-		}
-		if !secret {
-			continue
-		}
-		if change.From != nil {
-			change.From = manifest.Hidden
-		}
-		if change.To != nil {
-			change.To = manifest.Hidden
-		}
-	}
-}
-
-func siblingName(tree Tree, path manifest.Path) string {
-	parent, _ := follow(tree, path[:len(path)-1]).(Tree)
-	return textAt(parent, "name")
-}
-
 // follow is valueAt for a path that may lead through lists.
 func follow(value any, path manifest.Path) any {
 	for _, step := range path {

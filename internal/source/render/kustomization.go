@@ -82,7 +82,7 @@ func (t *tree) walk(dir string, depth int) *kustomization {
 	}
 	t.walkPatches(k)
 	t.walkOtherFiles(k, depth)
-	t.addBlanket(k)
+	t.addCommonLayer(k)
 	k.size, k.walking = t.objects-before, false
 	return k
 }
@@ -210,8 +210,8 @@ func (t *tree) walkOtherFiles(k *kustomization, depth int) {
 	}
 }
 
-// addBlanket records the lines of what a kustomization sets on all its objects.
-func (t *tree) addBlanket(k *kustomization) {
+// addCommonLayer records the lines of what a kustomization sets on all its objects.
+func (t *tree) addCommonLayer(k *kustomization) {
 	root := manifest.Mapping()
 	if namespace := k.At("namespace"); namespace.Exists() {
 		manifest.Set(root, namespace.Node, "metadata", "namespace")
@@ -222,6 +222,6 @@ func (t *tree) addBlanket(k *kustomization) {
 		}
 	}
 	if len(root.Content) > 0 {
-		t.blankets = append(t.blankets, manifest.Layer{File: k.Layers[0].File, Root: root, Blanket: true})
+		t.commonLayers = append(t.commonLayers, manifest.Layer{File: k.Layers[0].File, Root: root, Common: true})
 	}
 }

@@ -144,7 +144,7 @@ func (t *tree) object(node *yaml.Node) *manifest.Object {
 	if o.Layers == nil {
 		o.Layers = t.unmarkedOrigin(o)
 	}
-	o.Layers = slices.Concat(o.Layers, patches, t.blankets)
+	o.Layers = slices.Concat(o.Layers, patches, t.commonLayers)
 	return o
 }
 

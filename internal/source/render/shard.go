@@ -7,9 +7,9 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -68,16 +68,15 @@ func (t *tree) shardCount() int {
 func (t *tree) runShards(dir string) ([]*yaml.Node, error) {
 	count := t.shardCount()
 	built, failures := make([][]*yaml.Node, count), make([]error, count)
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var running sync.WaitGroup
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
 	for index := range count {
-		slots <- struct{}{}
-		running.Go(func() {
+		running.Go(func() error {
 			built[index], failures[index] = t.runShard(dir, shard{index, count})
-			<-slots
+			return nil // the first shard's fault is reported, not the fastest's
 		})
 	}
-	running.Wait()
+	_ = running.Wait()
 	nodes := slices.Concat(built...)
 	if count > 1 {
 		position := map[*yaml.Node]int{}

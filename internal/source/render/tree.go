@@ -31,9 +31,9 @@ type tree struct {
 	reaching       sync.Mutex
 	kustomizations map[string]*kustomization
 	// marked holds every resource and patch; a marker annotation is an index into it.
-	marked   []*document
-	blankets []manifest.Layer
-	objects  int
+	marked       []*document
+	commonLayers []manifest.Layer
+	objects      int
 }
 
 // file is one parsed input, or a generated or inline one that exists only in memory.

@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -10,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/source/render"
@@ -75,7 +73,7 @@ func makeParents(path string, made *[]string) error {
 }
 
 // tryOut checks the files in a temporary folder, and names them as they will be named in dir.
-func tryOut(ctx context.Context, files folder, dir string, options check.Options) (log finding.Log) {
+func tryOut(files folder, dir string, check Check) (log finding.Log) {
 	trial, err := os.MkdirTemp("", "kfgke-init-")
 	if err == nil {
 		defer func() { _ = os.RemoveAll(trial) }()
@@ -85,7 +83,7 @@ func tryOut(ctx context.Context, files folder, dir string, options check.Options
 		log.Add(writeFault(err))
 		return log
 	}
-	for _, found := range check.Run(ctx, render.Run(render.Options{Path: trial}), options).Findings {
+	for _, found := range check(render.Run(render.Options{Path: trial})).Findings {
 		found.File = filepath.Join(dir, strings.TrimPrefix(found.File, trial))
 		log.Add(found)
 	}

@@ -1,10 +1,8 @@
 package scaffold
 
 import (
-	"context"
 	"path/filepath"
 
-	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -21,9 +19,9 @@ type Mode struct {
 
 // Generate brings base/ in line with kfgke.yaml, and returns the files that changed.
 // Faults in the user's own patches are left to check: they do not make the base wrong.
-func Generate(ctx context.Context, source *render.Result, mode Mode, options check.Options) (changed []string, log finding.Log) {
+func Generate(source *render.Result, mode Mode, check Check) (changed []string, log finding.Log) {
 	configFile := filepath.Join(source.Dir, config.FileName)
-	for _, found := range check.Run(ctx, source, options).Findings {
+	for _, found := range check(source).Findings {
 		inConfig := found.File == configFile && found.Rule != rule.BaseStale
 		if inConfig || source.Config == nil {
 			log.Add(found)

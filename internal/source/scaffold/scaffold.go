@@ -4,7 +4,6 @@ package scaffold
 import (
 	"bytes"
 	"cmp"
-	"context"
 	_ "embed"
 	"io/fs"
 	"path"
@@ -15,12 +14,12 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/source/generate"
+	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/internal/suggest"
 	"github.com/kfgke/kfgke/overlays"
 )
@@ -37,6 +36,9 @@ type Request struct {
 	// GitLab is nil unless a pipeline is wanted.
 	GitLab *GitLab
 }
+
+// Check judges a rendered folder.
+type Check func(*render.Result) finding.Log
 
 //go:embed templates.tmpl
 var templatesText string
@@ -60,12 +62,12 @@ func fill(name string, data any) []byte {
 }
 
 // Init writes a folder that passes check, or nothing. It returns the files that it wrote.
-func Init(ctx context.Context, request Request, options check.Options) ([]string, finding.Log) {
+func Init(request Request, check Check) ([]string, finding.Log) {
 	files, log := request.files()
 	if log.Failed() {
 		return nil, log
 	}
-	log.Merge(tryOut(ctx, files, request.Dir, options))
+	log.Merge(tryOut(files, request.Dir, check))
 	if log.Failed() {
 		for i, found := range log.Findings {
 			log.Findings[i].Pos = finding.Pos{} // the file was never written

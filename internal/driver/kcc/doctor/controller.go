@@ -28,7 +28,7 @@ type settings struct {
 	Spec struct{ Mode, ActuationMode string }
 }
 
-func (d Doctor) modes(ctx context.Context, r *Report) {
+func (d Doctor) modes(ctx context.Context, r *finding.Examination) {
 	names, _ := d.usedNamespaces(kcc.Manages)
 	for _, name := range names {
 		d.mode(ctx, r, name, d.Set.Find(contextKind, name, contextName) != nil)
@@ -36,7 +36,7 @@ func (d Doctor) modes(ctx context.Context, r *Report) {
 }
 
 // mode finds the two settings under which objects get no condition at all.
-func (d Doctor) mode(ctx context.Context, r *Report, namespace string, contextDeclared bool) {
+func (d Doctor) mode(ctx context.Context, r *finding.Examination, namespace string, contextDeclared bool) {
 	connector, err := d.Client.Get(ctx, kube.Type{APIVersion: operatorAPI, Kind: "ConfigConnector"}, "", connectorName)
 	own, ownErr := d.Client.Get(ctx, kube.Type{APIVersion: operatorAPI, Kind: contextKind}, namespace, contextName)
 	var shared, local settings
@@ -67,7 +67,7 @@ func (d Doctor) mode(ctx context.Context, r *Report, namespace string, contextDe
 			WithDetail("apiVersion: "+operatorAPI, "kind: "+contextKind, "metadata:", "  name: "+contextName, "  namespace: "+namespace,
 				"spec:", "  googleServiceAccount: ACCOUNT@PROJECT.iam.gserviceaccount.com"))
 	default:
-		r.pass("mode", "%s is managed and not paused", namespace)
+		r.Pass("mode", "%s is managed and not paused", namespace)
 	}
 }
 
@@ -92,7 +92,7 @@ func serves(meta metav1.ObjectMeta, component, namespace string) bool {
 	return (meta.Labels[kcc.Prefix+"component"] == component || strings.HasPrefix(meta.Name, component)) && (scope == "" || scope == namespace)
 }
 
-func (d Doctor) pods(ctx context.Context, r *Report, namespace string, scope podScope) {
+func (d Doctor) pods(ctx context.Context, r *finding.Examination, namespace string, scope podScope) {
 	all, err := kube.ListAs[corev1.Pod](ctx, d.Client, kube.Query{Type: kube.Pods, Namespace: systemNamespace})
 	if err != nil {
 		r.Skip("config-connector-pods", "cannot list the pods of %s: %v", systemNamespace, err)
@@ -108,7 +108,7 @@ func (d Doctor) pods(ctx context.Context, r *Report, namespace string, scope pod
 		pods := slices.DeleteFunc(slices.Clone(all), func(pod corev1.Pod) bool { return !serves(pod.ObjectMeta, component, namespace) })
 		switch {
 		case slices.ContainsFunc(pods, kube.PodReady):
-			r.pass(component, "a pod is ready")
+			r.Pass(component, "a pod is ready")
 		case len(pods) > 0:
 			r.Add(finding.Errorf(rule.ControllerDown, "Config Connector's pod %s is not ready: %s", pods[0].Name,
 				kube.PodProblem(pods[0])).

@@ -4,7 +4,6 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -18,22 +17,6 @@ import (
 	"github.com/kfgke/kfgke/internal/schema"
 )
 
-// Check is one question that was answered well.
-type Check struct {
-	Name   string `json:"check"`
-	Result string `json:"result"`
-}
-
-// Report is what an examination found.
-type Report struct {
-	finding.Log
-	Passed []Check
-}
-
-func (r *Report) pass(name, format string, args ...any) {
-	r.Passed = append(r.Passed, Check{name, fmt.Sprintf(format, args...)})
-}
-
 // Doctor examines one cluster for one source.
 type Doctor struct {
 	Client *kube.Client
@@ -42,19 +25,19 @@ type Doctor struct {
 	Namespace string
 }
 
-type examination func(context.Context, *Report)
+type examination func(context.Context, *finding.Examination)
 
 // run does the examinations side by side, within the bound on diagnostics.
-func run(ctx context.Context, examinations ...examination) Report {
+func run(ctx context.Context, examinations ...examination) finding.Examination {
 	ctx, cancel := context.WithTimeout(ctx, kube.DiagnosisTime)
 	defer cancel()
-	reports := make([]Report, len(examinations))
+	reports := make([]finding.Examination, len(examinations))
 	var group sync.WaitGroup
 	for i, examine := range examinations {
 		group.Go(func() { examine(ctx, &reports[i]) })
 	}
 	group.Wait()
-	var all Report
+	var all finding.Examination
 	for _, report := range reports {
 		all.Merge(report.Log)
 		all.Passed = append(all.Passed, report.Passed...)
@@ -63,21 +46,25 @@ func run(ctx context.Context, examinations ...examination) Report {
 }
 
 // Full asks everything.
-func (d Doctor) Full(ctx context.Context) Report {
-	return run(ctx, d.kinds, d.release, d.namespaces, d.modes, d.permissions, func(ctx context.Context, r *Report) { d.pods(ctx, r, d.Namespace, everyPod) })
+func (d Doctor) Full(ctx context.Context) finding.Examination {
+	return run(ctx, d.kinds, d.release, d.namespaces, d.modes, d.permissions,
+		func(ctx context.Context, r *finding.Examination) { d.pods(ctx, r, d.Namespace, everyPod) })
 }
 
 // BeforeApply asks what would make an apply hang or stop half way.
-func (d Doctor) BeforeApply(ctx context.Context) Report {
-	return run(ctx, d.release, d.namespaces, d.modes, d.permissions, func(ctx context.Context, r *Report) { d.pods(ctx, r, d.Namespace, brokenPods) })
+func (d Doctor) BeforeApply(ctx context.Context) finding.Examination {
+	return run(ctx, d.release, d.namespaces, d.modes, d.permissions, func(ctx context.Context, r *finding.Examination) {
+		d.pods(ctx, r, d.Namespace, brokenPods)
+	})
 }
 
 // Served reports the kinds of the source that the cluster does not know.
-func (d Doctor) Served(ctx context.Context) Report { return run(ctx, d.kinds) }
+func (d Doctor) Served(ctx context.Context) finding.Examination { return run(ctx, d.kinds) }
 
 // Controller returns the reasons why nothing acts on a namespace.
 func (d Doctor) Controller(ctx context.Context, namespace string) []finding.Finding {
-	report := run(ctx, func(ctx context.Context, r *Report) { d.mode(ctx, r, namespace, false) }, func(ctx context.Context, r *Report) { d.pods(ctx, r, namespace, actingPods) })
+	report := run(ctx, func(ctx context.Context, r *finding.Examination) { d.mode(ctx, r, namespace, false) },
+		func(ctx context.Context, r *finding.Examination) { d.pods(ctx, r, namespace, actingPods) })
 	return slices.DeleteFunc(report.Findings, func(f finding.Finding) bool { return f.Severity != finding.Error })
 }
 
@@ -98,7 +85,7 @@ func (d Doctor) types() ([]kube.Type, map[kube.Type]*manifest.Object) {
 	return types, first
 }
 
-func (d Doctor) kinds(ctx context.Context, r *Report) {
+func (d Doctor) kinds(ctx context.Context, r *finding.Examination) {
 	types, first := d.types()
 	var missing []kube.Type
 	for _, t := range types {
@@ -110,7 +97,7 @@ func (d Doctor) kinds(ctx context.Context, r *Report) {
 		}
 	}
 	if missing == nil {
-		r.pass("kinds", "all %d are served", len(types))
+		r.Pass("kinds", "all %d are served", len(types))
 		return
 	}
 	_, err := d.Client.Resource(ctx, clusterType)
@@ -143,7 +130,7 @@ const (
 // The first release that reads the annotation which keeps a default pool's nodeConfig harmless.
 var allowNodeConfigSince = facts.Version{1, 152}
 
-func (d Doctor) release(ctx context.Context, r *Report) {
+func (d Doctor) release(ctx context.Context, r *finding.Examination) {
 	var crd schema.CRD
 	_, _ = d.Client.Definition(ctx, clusterType, &crd) // without it, the namespace may still say
 	text := crd.Metadata.Annotations[versionKey]
@@ -156,7 +143,7 @@ func (d Doctor) release(ctx context.Context, r *Report) {
 		r.Skip("config-connector-version", "neither the CRDs nor the namespace %s name a release", systemNamespace)
 		return
 	}
-	r.pass("version", "Config Connector %s", text)
+	r.Pass("version", "Config Connector %s", text)
 	for _, cluster := range d.Set.OfKind(kcc.KindCluster) {
 		if annotation := cluster.Annotation(kcc.AllowNodeConfig); annotation.True() && version.Compare(allowNodeConfigSince) < 0 {
 			r.Add(annotation.Errorf(rule.ConfigConnectorVersion,
@@ -182,7 +169,7 @@ func (d Doctor) usedNamespaces(only func(manifest.ID) bool) ([]string, map[strin
 	return names, first
 }
 
-func (d Doctor) namespaces(ctx context.Context, r *Report) {
+func (d Doctor) namespaces(ctx context.Context, r *finding.Examination) {
 	names, first := d.usedNamespaces(func(manifest.ID) bool { return true })
 	for _, name := range names {
 		live, err := d.Client.Get(ctx, kube.Namespaces, "", name)
@@ -197,7 +184,7 @@ func (d Doctor) namespaces(ctx context.Context, r *Report) {
 			found = finding.Errorf(rule.NamespaceMissing, "the namespace %s is being deleted", name).
 				WithFix("wait until it is gone, then: kubectl create namespace %s", name)
 		default:
-			r.pass("namespace", "%s exists, or the source declares it", name)
+			r.Pass("namespace", "%s exists, or the source declares it", name)
 			continue
 		}
 		if o := first[name]; o != nil {

@@ -61,7 +61,7 @@ func (d Doctor) allowed(ctx context.Context, attributes authorizationv1.Resource
 	return err == nil && kube.As[authorizationv1.SelfSubjectAccessReview](answer).Status.Allowed, err
 }
 
-func (d Doctor) permissions(ctx context.Context, r *Report) {
+func (d Doctor) permissions(ctx context.Context, r *finding.Examination) {
 	var rights []*right
 	everything, err := d.allowed(ctx, authorizationv1.ResourceAttributes{Verb: "*", Group: "*", Resource: "*"})
 	if err == nil && !everything {
@@ -78,7 +78,7 @@ func (d Doctor) permissions(ctx context.Context, r *Report) {
 	}
 	denied := slices.DeleteFunc(rights, func(right *right) bool { return !right.denied })
 	if len(denied) == 0 {
-		r.pass("permissions", "the caller may do all that apply needs")
+		r.Pass("permissions", "the caller may do all that apply needs")
 		return
 	}
 	severity := finding.Warning
