@@ -8,6 +8,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
 
@@ -91,7 +92,8 @@ func (c *checker) missingTarget(reference kcc.Reference) {
 	if target.Kind == "Secret" {
 		if known {
 			c.Add(name.Errorf(rule.RefNotFound, "the Secret %s/%s does not exist", target.Namespace, target.Name).
-				WithFix("kubectl create secret generic %s -n %s --from-file=%s=FILE", target.Name, target.Namespace, reference.Field.Key("key").Text()))
+				WithFix("kubectl create secret generic %s -n %s --from-file=%s=FILE", shell.Word(target.Name),
+					shell.Word(target.Namespace), shell.Word(reference.Field.Key("key").Text())))
 		} else {
 			c.Skip("references", "no cluster was asked whether the Secret %s exists", target.Name)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
 
@@ -66,7 +67,11 @@ func (c *checker) isStandIn(f manifest.Field, path, word string) bool {
 
 func (c *checker) howToFill(f manifest.Field) string {
 	if unfilled := c.Unfilled[f.Pos()]; unfilled != nil {
-		return "give its setter a value, with --set " + strings.Join(unfilled, "=VALUE --set ") + "=VALUE, or with --setters FILE"
+		var flags []string
+		for _, name := range unfilled {
+			flags = append(flags, "--set "+shell.Word(name+"=VALUE"))
+		}
+		return "give its setter a value, with " + strings.Join(flags, " ") + ", or with --setters FILE"
 	}
 	return "write the real value, here or in the setters file"
 }

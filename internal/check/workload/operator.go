@@ -16,6 +16,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/shell"
 )
 
 // trail is the way from a kind to its operator's fault. The last step is the cause.
@@ -75,7 +76,8 @@ func (v *verifier) traceIdle(ctx context.Context) {
 	}
 	v.Add(v.o.Root().
 		Warnf(rule.NoPods, "%s has no pod to compare: it has ended, is suspended, or has not been started", displayName(v.o)).
-		WithDetail(t.steps...).WithFix("see kubectl describe -n %s %s", v.namespace, v.o.Kind+"/"+v.name))
+		WithDetail(t.steps...).
+		WithFix("see kubectl describe -n %s %s", shell.Word(v.namespace), shell.Word(v.o.Kind+"/"+v.name)))
 	v.Skip("pods of "+displayName(v.o), "there is none")
 }
 

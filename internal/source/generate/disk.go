@@ -17,6 +17,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
 )
 
 // The checksum in the header tells a hand edit from a file that is merely out of date.
@@ -141,5 +142,6 @@ func Stale(drift Drift, configFile, dir string) finding.Finding {
 	return finding.Errorf(rule.BaseStale,
 		"%s/ is out of date (%s), so kustomize, Flux and reviewers see other objects than kfgke does", BaseDir,
 		finding.Few(drift.Stale, 4)).
-		At(finding.Pos{File: configFile, Line: 1}).WithFix("run kfgke generate %s, and commit the result", dir)
+		At(finding.Pos{File: configFile, Line: 1}).
+		WithFix("run kfgke generate %s, and commit the result", shell.Word(dir))
 }

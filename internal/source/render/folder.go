@@ -14,6 +14,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/source/config"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
@@ -103,7 +104,7 @@ func (t *tree) plainFolder() {
 	if chart := filepath.Join(t.root, "Chart.yaml"); slices.Contains(files, chart) {
 		t.fail(finding.Errorf(rule.HelmTemplate, "this folder is a Helm chart, whose templates are not plain YAML").
 			At(finding.Pos{File: t.shown(chart), Line: 1}).
-			WithFix("render it first: helm template %s | kfgke check -", t.Dir))
+			WithFix("render it first: helm template %s | kfgke check -", shell.Word(t.Dir)))
 		return
 	}
 	t.build(kustomized...)
