@@ -97,6 +97,34 @@ func TestVerifyFollowsAnUnservedKindToItsCause(t *testing.T) {
 	u.json(3, verify).finds("kind-not-served", "write apiVersion: kubeflow.org/v1 and kind: TFJob")
 }
 
+func TestVerifyIsNotGreenWithoutAnOperator(t *testing.T) {
+	u := soleUser(t)
+	u.define("kubeflow.org", "v1", "TFJob", keepsAll)
+	u.write("job.yaml", tfJobYAML+"  runPolicy: {suspend: true}\n")
+	u.json(3, verify).finds("operator-down", "would get no pod", "not installed")
+	u.kubectl("apply -f job.yaml")
+	u.json(3, verify).finds("operator-down", "has no pod", "not installed")
+	u.run(0, verify+" --ignore operator-down")
+
+	const pod = "{containers: [{name: operator, image: IMAGE}]}"
+	stop := func(name string) {
+		u.kubectl("scale --replicas 0 deployment " + name)
+		u.kubectl("delete --force pod " + name + "-1")
+	}
+	u.operator("tf-operator", "operator", pod)
+	u.json(0, verify).finds("no-pods", "suspended")
+	stop("tf-operator")
+	u.json(3, verify).finds("operator-down", "its operator has no pod")
+	u.operator("training-operator", "operator", pod)
+	u.json(0, verify).finds("no-pods")
+
+	u.pod("job9-worker-0", "training.kubeflow.org/job-name: job9, gpu_type: GTX1080TI",
+		"containers: [{name: tensorflow, image: tensorflow}]")
+	u.run(0, verify)
+	stop("training-operator")
+	u.json(3, verify).finds("operator-down", "has pods")
+}
+
 func TestVerifyNamesDroppedLabels(t *testing.T) {
 	u := soleUser(t)
 	nest := func(key, inner string) string { return "{type: object, properties: {" + key + ": " + inner + "}}" }
@@ -227,6 +255,9 @@ func TestVerifyTakesRealWorkloadsOnTheirRealCRDs(t *testing.T) {
 	u.kubectl("create -f " + dir + "/crds")
 	u.afterwards("delete -f " + dir + "/crds")
 	u.kubectl("wait --for condition=Established -f " + dir + "/crds")
+	for _, name := range []string{"training-operator", "spark-operator"} {
+		u.operator(name, name, "{containers: [{name: operator, image: IMAGE}]}")
+	}
 	for _, file := range []string{"tfjob-dist-mnist", "tfjob-multi-worker-gpu", "pytorchjob-elastic-imagenet", "pytorchjob-mnist-nccl-gpu", "sparkapplication-pod-template"} {
 		u.run(0, "verify "+dir+"/"+file+".yaml").says("the installed CRD keeps every one")
 	}

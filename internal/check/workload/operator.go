@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/shell"
@@ -25,6 +26,8 @@ type trail struct {
 	cause  string
 	fix    string
 	broken bool
+	// missing is set when every Deployment could be read, and none is the operator.
+	missing bool
 }
 
 func (t *trail) step(format string, args ...any) {
@@ -45,7 +48,9 @@ func (v *verifier) traceUnserved(ctx context.Context) {
 	}
 	t.step("there is no CRD for %s in %s", v.typ.Kind, v.typ.Group())
 	t.cause, t.fix = "its CRD is not installed", "install the operator's CRDs"
-	v.followOperator(ctx, &t)
+	if v.followOperator(ctx, &t); t.missing {
+		t.cause, t.fix = "neither its CRD nor its operator is installed", "install the operator"
+	}
 	v.Add(field.Errorf(rule.KindNotServed, "the cluster does not serve %s %s: %s", v.typ.APIVersion, v.typ.Kind, t.cause).
 		WithDetail(t.steps...).WithFix("%s", t.fix))
 }
@@ -66,12 +71,24 @@ func (v *verifier) servedAs(ctx context.Context) kube.Type {
 	return kube.Type{}
 }
 
+// checkOperator reports an operator that does not run. The state says how far the workload has come.
+func (v *verifier) checkOperator(ctx context.Context, state string, hasPods bool) (t trail) {
+	if v.followOperator(ctx, &t); !t.broken {
+		return t
+	}
+	found := v.o.Root().Errorf(rule.OperatorDown, "%s %s: %s", displayName(v.o), state, t.cause).
+		WithDetail(t.steps...).WithFix("%s", t.fix)
+	if t.missing && hasPods { // something made them, perhaps under a name that the table lacks
+		found.Severity = finding.Warning
+	}
+	v.Add(found)
+	return t
+}
+
 // traceIdle explains a workload that exists and has no pod.
 func (v *verifier) traceIdle(ctx context.Context) {
-	var t trail
-	if v.followOperator(ctx, &t); t.broken {
-		v.Add(v.o.Root().Errorf(rule.OperatorDown, "%s has no pod: %s", displayName(v.o), t.cause).WithDetail(t.steps...).
-			WithFix("%s", t.fix))
+	t := v.checkOperator(ctx, "has no pod", false)
+	if t.broken {
 		return
 	}
 	v.Add(v.o.Root().
@@ -139,14 +156,26 @@ func (v *verifier) followOperator(ctx context.Context, t *trail) {
 	found, complete := v.operators(ctx)
 	if len(found) == 0 && complete {
 		t.step("no Deployment has the name or image of its operator (%s)", strings.Join(v.kind.Operators, ", "))
-		t.cause, t.fix = "neither its CRD nor its operator is installed", "install the operator"
+		t.missing = true
+		t.end("its operator is not installed",
+			"install the operator; if it runs under another name or outside the cluster, pass --ignore operator-down")
 	}
-	for _, deployment := range found {
+	for _, deployment := range withoutReplaced(found) {
 		t.step("%s: %d ready", describe(deployment), deployment.Status.ReadyReplicas)
 		if v.followDeployment(ctx, t, deployment); t.broken {
 			return
 		}
 	}
+}
+
+// withoutReplaced leaves out an operator that was scaled to zero, if another one is meant to run.
+func withoutReplaced(found []appsv1.Deployment) []appsv1.Deployment {
+	stopped := func(d appsv1.Deployment) bool { return d.Spec.Replicas != nil && *d.Spec.Replicas == 0 }
+	replaces := func(d appsv1.Deployment) bool { return !stopped(d) && !strings.Contains(d.Name, "webhook") }
+	if slices.ContainsFunc(found, replaces) {
+		return slices.DeleteFunc(found, stopped)
+	}
+	return found
 }
 
 func (v *verifier) followDeployment(ctx context.Context, t *trail, deployment appsv1.Deployment) {

@@ -105,11 +105,14 @@ func (v *verifier) verify(ctx context.Context, beside []*manifest.Object) {
 	family, readable := v.family(ctx, live)
 	switch {
 	case !readable:
+		v.checkOperator(ctx, "cannot run", false)
 	case len(family.pods) > 0:
+		v.checkOperator(ctx, "has pods that nothing looks after", true)
 		v.checkPods(ctx, roles, family)
 		return
 	case live == nil:
 		v.Add(lintRoles(roles)...)
+		v.checkOperator(ctx, "would get no pod", false)
 		v.Skip("pods of "+displayName(v.o), "it has not been submitted to the namespace %s", v.namespace)
 	default:
 		v.checkJobs(roles, family)

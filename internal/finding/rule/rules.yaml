@@ -600,7 +600,7 @@
       why: "The cluster does not know the kind; often its operator never started."
       fix: "Mend the end of the trail that the finding shows."
     - name: operator-down
-      why: "The workload has no pod because its operator is not running."
+      why: "The workload's operator is not running, so nothing makes or replaces its pods."
       fix: "Mend the end of the trail that the finding shows."
     - name: no-pods
       why: "The workload has no pod to compare with."
