@@ -46,7 +46,7 @@ func (a *app) runRender(path, outDir string) int {
 		return a.refuse(check.Empty(source))
 	}
 	if outDir != "" {
-		written := outdir.Write(outDir, source.Objects)
+		written := outdir.Write(outDir, source)
 		if a.doc.Add(written.Log); a.failed() {
 			return exitRefused
 		}

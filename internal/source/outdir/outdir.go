@@ -19,9 +19,9 @@ type Result struct {
 }
 
 // Write writes each object to a file of its own.
-func Write(dir string, objects []*manifest.Object) (result Result) {
+func Write(dir string, source *render.Result) (result Result) {
 	taken := map[string]int{}
-	for _, o := range objects {
+	for _, o := range source.Objects {
 		name := render.FileName(o)
 		if taken[name]++; taken[name] > 1 {
 			name = fmt.Sprintf("%s~%d.yaml", strings.TrimSuffix(name, ".yaml"), taken[name])
