@@ -198,6 +198,7 @@ const (
 	Interrupted
 	FileExists
 	FileUnwritable
+	LeftoverFile
 	GoogleCredentials
 	GoogleRefused
 	GoogleUnavailable
@@ -398,6 +399,7 @@ var texts = [...]string{
 	Interrupted:            "interrupted",
 	FileExists:             "file-exists",
 	FileUnwritable:         "file-unwritable",
+	LeftoverFile:           "leftover-file",
 	GoogleCredentials:      "google-credentials",
 	GoogleRefused:          "google-refused",
 	GoogleUnavailable:      "google-unavailable",

@@ -648,6 +648,9 @@
     - name: file-unwritable
       why: "A file could not be written, and was left as it was."
       fix: "Make room, or correct the permissions."
+    - name: leftover-file
+      why: "The output folder holds a rendered file that this source does not make, and a GitOps controller keeps applying it."
+      fix: "Remove the file if its object should go."
     - name: google-credentials
       why: "The command needs Google credentials, and has none."
       fix: "Run gcloud auth application-default login."
