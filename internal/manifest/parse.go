@@ -50,11 +50,15 @@ func ReadFile(path, name string) ([]byte, error) {
 
 // Unreadable is the finding for a path that cannot be read.
 func Unreadable(name string, err error) finding.Finding {
+	fix := "check the path and its permissions"
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
 		err = pathErr.Err
+		if target, notLink := os.Readlink(pathErr.Path); notLink == nil {
+			err, fix = fmt.Errorf("it is a link to %s: %w", target, err), "point the link at what it stands for"
+		}
 	}
 	return finding.Errorf(rule.FileUnreadable, "cannot read %s: %v", name, err).
-		At(finding.Pos{File: name}).WithFix("check the path and its permissions")
+		At(finding.Pos{File: name}).WithFix("%s", fix)
 }
 
 // Parse decodes every document of a file, with true line numbers, aliases and merge keys

@@ -63,7 +63,7 @@ type Drift struct {
 func (c Contents) Compare(dir, shown string) (Drift, error) {
 	var drift Drift
 	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if _, absent := os.Lstat(dir); err != nil && !errors.Is(absent, fs.ErrNotExist) { // a broken link is no absence
 		return drift, manifest.Unreadable(shown, err)
 	}
 	missing := maps.Clone(c)

@@ -1,13 +1,13 @@
 package render
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	ignore "github.com/sabhiram/go-gitignore"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kfgke/kfgke/internal/driver/kcc"
@@ -19,73 +19,13 @@ import (
 	"github.com/kfgke/kfgke/internal/suggest"
 )
 
-// maxEntries bounds a scan of folders.
-const maxEntries = 200000
-
-// scanner lists the manifests under a folder. It follows symbolic links, each once, and passes
-// over hidden names and what a .krmignore excludes.
-type scanner struct {
-	// enter decides whether to look inside a subfolder.
-	enter   func(dir string) bool
-	seen    map[string]bool
-	entries int
-	files   []string
-}
-
-func (t *tree) scan(dir string, enter func(dir string) bool) []string {
-	s := scanner{enter: enter, seen: map[string]bool{dir: true}}
-	if err := s.folder(dir, func(string) bool { return false }); err != nil {
-		t.fail(err)
-	}
-	return s.files
-}
-
-func (s *scanner) folder(dir string, ignored func(path string) bool) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return manifest.Unreadable(dir, err)
-	}
-	if s.entries += len(entries); s.entries > maxEntries {
-		return finding.Errorf(rule.LimitExceeded, "the folder holds more than %d files", maxEntries).
-			At(finding.Pos{File: dir}).WithFix("name the folder that holds the manifests")
-	}
-	if rules, err := ignore.CompileIgnoreFile(filepath.Join(dir, ".krmignore")); err == nil {
-		outer := ignored
-		ignored = func(path string) bool {
-			return outer(path) || rules.MatchesPath(strings.TrimPrefix(path, dir+string(os.PathSeparator)))
-		}
-	}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || ignored(path) {
-			continue
-		}
-		info, err := os.Stat(path)
-		if entry.Type()&os.ModeSymlink != 0 {
-			path = resolve(path)
-		}
-		if err != nil || s.seen[path] {
-			continue
-		}
-		s.seen[path] = true
-		if info.IsDir() && s.enter(path) {
-			if err := s.folder(path, ignored); err != nil {
-				return err
-			}
-		} else if info.Mode().IsRegular() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(entry.Name()))) {
-			s.files = append(s.files, path)
-		}
-	}
-	return nil
-}
-
 // plainFolder takes every manifest of a folder that has no kustomization of its own. The
 // kustomizations below it are built, apart from those that another one includes.
 func (t *tree) plainFolder() {
 	var kustomized, clusters []string
 	t.pipeline(t.root)
 	files := t.scan(t.root, func(dir string) bool {
-		if exists(filepath.Join(dir, config.FileName)) {
+		if present(filepath.Join(dir, config.FileName)) {
 			clusters = append(clusters, t.shown(dir))
 			return false
 		}
@@ -94,7 +34,7 @@ func (t *tree) plainFolder() {
 			kustomized = append(kustomized, dir)
 		}
 		return t.kustomizationIn(dir) == ""
-	})
+	}, t.failToRead)
 	if clusters != nil {
 		t.fail(finding.Errorf(rule.PathAmbiguous, "this folder is not a cluster's, but holds some: %s",
 			finding.Few(clusters, 6)).
@@ -121,6 +61,26 @@ func (t *tree) plainFolder() {
 		} else {
 			t.takeAll(f)
 		}
+	}
+}
+
+// failToRead reports an entry of a plain folder. Taken for absent, its objects would be pruned.
+func (t *tree) failToRead(path string, err error) {
+	found := manifest.Unreadable(t.shown(path), err)
+	t.fail(found.WithFix("%s; if it holds no manifest, name it in .krmignore", found.Fix))
+}
+
+// reportUnreadUnlisted reports an entry that no kustomization lists, and that is thus no part of the source.
+func (t *tree) reportUnreadUnlisted(path string, err error) {
+	t.reached[path] = true
+	found, isFinding := errors.AsType[finding.Finding](err)
+	if !isFinding {
+		found = manifest.Unreadable(t.shown(path), err)
+	}
+	if hasManifestName(path) && found.Rule == rule.FileUnreadable {
+		t.Add(found.WithSeverity(finding.Warning).WithDetail("No kustomization lists it, so it is never applied."))
+	} else {
+		t.Skip("unlisted files", "%s", found.Message)
 	}
 }
 
@@ -157,7 +117,7 @@ func (t *tree) reportUnlisted() {
 		}
 		files := t.scan(dir, func(sub string) bool {
 			_, walked := t.kustomizations[sub]
-			if walked || sub == t.baseDir || t.exempt(sub) || exists(filepath.Join(sub, config.FileName)) {
+			if walked || sub == t.baseDir || t.exempt(sub) || present(filepath.Join(sub, config.FileName)) {
 				return false
 			}
 			own := t.kustomizationIn(sub)
@@ -167,7 +127,7 @@ func (t *tree) reportUnlisted() {
 					WithFix("list it under components or resources in kustomization.yaml, or name it in .krmignore"))
 			}
 			return own == ""
-		})
+		}, t.reportUnreadUnlisted)
 		for _, path := range files {
 			if !t.reached[path] && !t.exempt(path) {
 				t.reached[path] = true
@@ -197,6 +157,7 @@ func (t *tree) reportIfManifest(path string) {
 	name := t.shown(path)
 	data, err := manifest.ReadFile(path, name)
 	if err != nil {
+		t.reportUnreadUnlisted(path, err)
 		return
 	}
 	t.Sources[name] = data

@@ -65,7 +65,7 @@ func (t *tree) pipeline(dir string) []mutator {
 	}
 	t.pipelines[dir] = nil
 	path := filepath.Join(dir, kptfileName)
-	if !exists(path) {
+	if !present(path) {
 		return nil
 	}
 	kptfile := t.readSingle(path, t.shown(path))

@@ -40,7 +40,7 @@ func isKustomizationName(path string) bool {
 
 func (t *tree) kustomizationIn(dir string) string {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if path := filepath.Join(dir, name); t.files[path] != nil || dir != t.baseDir && exists(path) {
+		if path := filepath.Join(dir, name); t.files[path] != nil || dir != t.baseDir && present(path) {
 			return path
 		}
 	}
@@ -125,6 +125,11 @@ func (t *tree) locate(k *kustomization, entry manifest.Field, written string) (p
 		return path, path == t.baseDir, true
 	}
 	info, err := os.Stat(path)
+	if err != nil && present(path) {
+		t.reached[path] = true
+		t.fail(entry.Blame(manifest.Unreadable(t.shown(path), err)))
+		return "", false, false
+	}
 	if err != nil || written == "" || !info.IsDir() && !info.Mode().IsRegular() {
 		siblings, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*"))
 		for i := range siblings {

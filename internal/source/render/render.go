@@ -57,7 +57,7 @@ func (r *Result) Partial() bool { return r.Dir == "" }
 func Owner(path string) (string, bool) {
 	absolute, _ := filepath.Abs(path)
 	for up, dir := "..", absolute; up != "../../.."; up, dir = up+"/..", filepath.Dir(dir) {
-		if filepath.Base(dir) == generate.BaseDir && exists(filepath.Join(filepath.Dir(dir), config.FileName)) {
+		if filepath.Base(dir) == generate.BaseDir && present(filepath.Join(filepath.Dir(dir), config.FileName)) {
 			return filepath.Join(path, up), true
 		}
 	}
@@ -70,6 +70,9 @@ func Run(options Options) *Result {
 	path := Folder(options.Path)
 	t.Path = path
 	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		_, err = examine(path)
+	}
 	switch {
 	case path == "-":
 		t.readSetterFlags()
@@ -81,7 +84,7 @@ func Run(options Options) *Result {
 	case info.IsDir():
 		t.Dir = path
 		t.setRoot(path)
-		if misnamed := filepath.Join(path, "kfgke.yml"); exists(misnamed) {
+		if misnamed := filepath.Join(path, "kfgke.yml"); present(misnamed) {
 			t.fail(finding.Errorf(rule.ConfigInvalid, "only %s is read, so this file would be ignored", config.FileName).
 				At(finding.Pos{File: misnamed, Line: 1}).
 				WithFix("rename it to %s", config.FileName))
@@ -102,7 +105,7 @@ func Run(options Options) *Result {
 // Folder returns the folder that a kfgke.yaml, kustomization or Kptfile stands for, and any other path as it is.
 func Folder(path string) string {
 	if name := filepath.Base(path); name == config.FileName || name == kptfileName || isKustomizationName(name) {
-		if exists(path) {
+		if present(path) {
 			return filepath.Dir(path)
 		}
 	}
@@ -111,7 +114,7 @@ func Folder(path string) string {
 
 func (t *tree) folder() {
 	configPath := filepath.Join(t.root, config.FileName)
-	if exists(configPath) && !t.generate(configPath) {
+	if present(configPath) && !t.generate(configPath) {
 		return
 	}
 	t.readSetterFlags()

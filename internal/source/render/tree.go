@@ -1,10 +1,13 @@
 package render
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"go.yaml.in/yaml/v3"
 
@@ -92,9 +95,11 @@ func resolve(path string) string {
 	return path
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+// present reports whether a name is taken, be it by a broken link. Where that cannot be told it says yes,
+// so that the read that follows fails aloud.
+func present(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
 func within(dir, path string) bool {
