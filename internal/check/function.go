@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,8 @@ func Function(ctx context.Context, in io.Reader, out io.Writer, options Options)
 		if err != nil {
 			return err
 		}
-		log = Run(ctx, render.Run(render.Options{Path: "-", Stdin: bytes.NewReader(text)}), options)
+		source := render.Run(render.Options{Path: "-", Stdin: bytes.NewReader(text)})
+		log = source.Secrets.HideInLog(Run(ctx, source, options))
 		for i, found := range log.Findings {
 			result := resultOf(found, items)
 			list.Results = append(list.Results, result)
@@ -50,11 +52,16 @@ func Function(ctx context.Context, in io.Reader, out io.Writer, options Options)
 		return nil
 	}), &kio.ByteReadWriter{Reader: in, Writer: out, KeepReaderAnnotations: true, OmitReaderAnnotations: true})
 	if err != nil {
-		err = finding.Errorf(rule.NotAnObject, "stdin is not a ResourceList: %v", err).
+		err = finding.Errorf(rule.NotAnObject, "stdin is not a ResourceList: %s", withoutInput(err)).
 			WithFix("let kpt run `kfgke fn`, or use `kfgke check`")
 	}
 	return log, passed, err
 }
+
+// quotedInput is where the YAML parser and kyaml start to quote what they read, which may be a Secret.
+var quotedInput = regexp.MustCompile("(?s)\\s*['`{\\n].*")
+
+func withoutInput(err error) string { return quotedInput.ReplaceAllString(err.Error(), "") }
 
 // item is a resource and the line at which it starts in the joined text.
 type item struct {

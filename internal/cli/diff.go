@@ -183,6 +183,7 @@ func (a *app) unplannable(ctx context.Context, client *kube.Client, set *kcc.Set
 
 // present puts a plan in the document and, for text, on the screen.
 func (a *app) present(changes *plan.Plan, source *render.Result) int {
+	plan.HideSecrets(changes.Changes, &a.doc.Secrets)
 	a.doc.Changes = append([]*plan.Change{}, changes.Changes...)
 	a.doc.Add(check.Silence(changes.Log, source, a.flags.ignore))
 	if a.flags.output == outputText {
@@ -223,6 +224,7 @@ func (a *app) planAgainst(ctx context.Context, path string, own diffFlags) (*pla
 	if err != nil {
 		return nil, a.failWith(err)
 	}
+	a.doc.Secrets.Merge(old.Secrets)
 	if old.Incomplete {
 		a.add(finding.Warnf(rule.GitRevision, "%s does not render whole, so objects that it had may show as new", own.against).WithFix("run `kfgke diff` against the cluster"))
 	}

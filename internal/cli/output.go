@@ -36,6 +36,7 @@ func (a *app) openPrinters() {
 		return &report.Printer{Out: out, Color: color, Sections: inGitLab, Verbose: a.flags.verbose, Sources: sources}
 	}
 	a.results, a.notes = open(a.stdout), open(a.stderr)
+	a.results.Secrets, a.notes.Secrets = &a.doc.Secrets, &a.doc.Secrets
 }
 
 // text returns the printer for what a person reads.

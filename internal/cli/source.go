@@ -50,6 +50,7 @@ func (a *app) load(path string) *render.Result {
 // remember keeps what printers and reports need to know of a source.
 func (a *app) remember(path string, source *render.Result) {
 	maps.Copy(a.results.Sources, source.Sources)
+	a.doc.Secrets.Merge(source.Secrets)
 	if len(a.flags.reports) == 0 {
 		return
 	}

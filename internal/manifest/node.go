@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"encoding/json"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -208,4 +210,26 @@ func scalarValue(n *yaml.Node) any {
 		return number
 	}
 	return n.Value
+}
+
+// NodeOf is the reverse of Value.
+func NodeOf(value any) *yaml.Node {
+	switch value := value.(type) {
+	case map[string]any:
+		n := Mapping()
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			n.Content = append(n.Content, String(key), NodeOf(value[key]))
+		}
+		return n
+	case []any:
+		n := &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq"}
+		for _, item := range value {
+			n.Content = append(n.Content, NodeOf(item))
+		}
+		return n
+	case string:
+		return String(value)
+	}
+	text, _ := json.Marshal(value) // a number, a boolean or null, which YAML spells alike
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(text)}
 }

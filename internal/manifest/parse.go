@@ -106,6 +106,7 @@ var (
 	templateLine = regexp.MustCompile(`^\s*(- )?([^#"'\s]+: +)?\{\{`)
 	tabLine      = regexp.MustCompile(`^[ -]*\t`)
 	conflictLine = regexp.MustCompile(`^<{7} `)
+	unknownAlias = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
 // syntaxError names the cause, since the parser's own words rarely do.
@@ -115,6 +116,9 @@ func syntaxError(name string, data []byte, err error) finding.Finding {
 		pos.Line, _ = strconv.Atoi(m[1])
 	}
 	problem := errorLine.ReplaceAllString(err.Error(), "")
+	if alias := unknownAlias.FindStringSubmatch(problem); alias != nil {
+		return strayAlias(name, data, alias[1])
+	}
 	number := 0
 	for line := range strings.Lines(string(data)) {
 		number++
@@ -144,6 +148,14 @@ func syntaxError(name string, data []byte, err error) finding.Finding {
 		return tooDeep(pos)
 	}
 	return found.WithFix("check the indentation and quoting at and just below this line")
+}
+
+// strayAlias finds the line, which the parser does not give, and leaves the name out: it may be a password.
+func strayAlias(name string, data []byte, alias string) finding.Finding {
+	before := data[:max(0, bytes.Index(data, []byte("*"+alias)))]
+	return finding.Errorf(rule.YAMLSyntax, "not valid YAML: an alias (*NAME) refers to an unknown anchor").
+		At(finding.Pos{File: name, Line: 1 + bytes.Count(before, []byte("\n"))}).
+		WithFix("quote a value that starts with *, or define the anchor (&NAME) above it")
 }
 
 func template(pos finding.Pos) finding.Finding {

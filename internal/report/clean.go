@@ -2,10 +2,8 @@ package report
 
 import (
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -14,19 +12,13 @@ import (
 // maxLine bounds one line of output, in characters.
 const maxLine = 1500
 
-// credential matches Google access tokens, JWTs, GitLab tokens, bearer headers, passwords in URLs and private keys.
-var credential = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`ya29\.[\w.~+/-]+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|gl(?:pat|cbt)-[\w-]+|(?i:(bearer )[\w.~+/=-]{12,})|(://[^/\s:@]+:)[^/\s@]+(@)|` +
-		`-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*`)
-})
-
 // Redact hides credentials in text from a server or a log.
 func Redact(text string) string {
 	// A very short value would match ordinary words.
 	if token := strings.TrimSpace(os.Getenv("GOOGLE_OAUTH_ACCESS_TOKEN")); len(token) >= 8 {
 		text = strings.ReplaceAll(text, token, manifest.Hidden)
 	}
-	return credential().ReplaceAllString(text, "${1}${2}"+manifest.Hidden+"${3}")
+	return manifest.HideCredentials(text)
 }
 
 // Clean makes any text one bounded line that cannot move the cursor or open a log section.

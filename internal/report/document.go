@@ -15,6 +15,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/facts"
+	"github.com/kfgke/kfgke/internal/manifest"
 )
 
 // Document is the whole result of one command. Its JSON keys are a public contract.
@@ -42,6 +43,8 @@ type Document struct {
 	Cluster Cluster  `json:"-"`
 	// Root is the top of the Git repository, from which reports count paths.
 	Root string `json:"-"`
+	// Secrets are hidden in all that is taken in.
+	Secrets manifest.Secrets `json:"-"`
 }
 
 // Cluster names a GKE cluster for later jobs.
@@ -87,6 +90,7 @@ func PoolsOf(set *kcc.Set) []Pool {
 
 // Add takes a log in, without the credentials that a server may have quoted.
 func (d *Document) Add(log finding.Log) {
+	log = d.Secrets.HideInLog(log)
 	for _, found := range log.Findings {
 		found.Message, found.Fix = Redact(found.Message), Redact(found.Fix)
 		detail := found.Detail
@@ -107,7 +111,7 @@ func (d *Document) Add(log finding.Log) {
 func (d *Document) SetObjects(objects []wait.Status) {
 	d.Objects = nil
 	for _, status := range objects {
-		status.Message = Redact(status.Message)
+		status.Message = d.Secrets.Hide(Redact(status.Message))
 		d.Objects = append(d.Objects, status)
 	}
 }

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -42,9 +40,18 @@ type Printer struct {
 	Verbose  bool
 	// Sources holds each file's text, to show the line at fault.
 	Sources map[string][]byte
+	// Secrets are hidden in every line.
+	Secrets *manifest.Secrets
+
+	// Findings come file by file, so the last file's lines are kept.
+	lastFile  string
+	lastLines *manifest.Lines
 }
 
-func (p *Printer) paint(c color, text string) string {
+// paint is for text that may quote a server.
+func (p *Printer) paint(c color, text string) string { return p.tint(c, p.Secrets.Hide(text)) }
+
+func (p *Printer) tint(c color, text string) string {
 	if !p.Color || c == plain {
 		return Clean(text)
 	}
@@ -59,7 +66,7 @@ func (p *Printer) raw(lines ...string) {
 }
 
 // Line prints one line.
-func (p *Printer) Line(format string, args ...any) { p.raw(Clean(fmt.Sprintf(format, args...))) }
+func (p *Printer) Line(format string, args ...any) { p.colored(plain, format, args...) }
 
 func (p *Printer) colored(c color, format string, args ...any) {
 	p.raw(p.paint(c, fmt.Sprintf(format, args...)))
@@ -122,24 +129,24 @@ func (p *Printer) Findings(findings []finding.Finding, budget int) {
 
 func (p *Printer) finding(found finding.Finding) []string {
 	tint := map[finding.Severity]color{finding.Error: red, finding.Warning: yellow, finding.Info: cyan}[found.Severity]
-	head := p.paint(tint, string(found.Severity)+":") + " " + Clean(found.Message) + " " +
-		p.paint(dim, "["+found.Rule.String()+"]")
+	head := p.tint(tint, string(found.Severity)+":") + " " + Clean(found.Message) + " " +
+		p.tint(dim, "["+found.Rule.String()+"]")
 	if found.File != "" {
-		head = p.paint(bold, found.String()+":") + " " + head
+		head = p.tint(bold, found.String()+":") + " " + head
 	}
 	lines := []string{head}
 	if text := p.sourceLine(found); text != "" {
-		lines = append(lines, p.paint(dim, fmt.Sprintf("%5d |", found.Line))+" "+Clean(shorten(text, 160)))
+		lines = append(lines, p.tint(dim, fmt.Sprintf("%5d |", found.Line))+" "+Clean(shorten(text, 160)))
 	}
 	if found.Object != "" {
-		lines = append(lines, p.paint(dim, "    in: "+strings.TrimSpace(found.Object+" "+found.Field)))
+		lines = append(lines, p.tint(dim, "    in: "+strings.TrimSpace(found.Object+" "+found.Field)))
 	}
 	var fix []string
 	for i, line := range strings.Split(found.Fix, "\n") {
 		if i > 0 {
 			fix = append(fix, "        "+Clean(line))
 		} else if line != "" {
-			fix = append(fix, "   "+p.paint(green, "fix:")+" "+Clean(line))
+			fix = append(fix, "   "+p.tint(green, "fix:")+" "+Clean(line))
 		}
 	}
 	fix = fix[:min(len(fix), LinesPerCause/2)]
@@ -153,41 +160,6 @@ func (p *Printer) finding(found finding.Finding) []string {
 		}
 	}
 	return append(append(lines, fix...), "")
-}
-
-var (
-	secretKind = regexp.MustCompile(`kind"?:\s*["']?Secret\b|secretGenerator`)
-	keyOnLine  = regexp.MustCompile(`([\w-]+)["']?\s*[:=]`)
-)
-
-// sourceLine returns the line at fault, unless it could hold a secret.
-func (p *Printer) sourceLine(found finding.Finding) string {
-	source := p.Sources[found.File]
-	if found.Line < 1 || strings.HasPrefix(found.Object, "Secret/") || found.Object == "" && secretKind.Match(source) {
-		return ""
-	}
-	var text, previous string
-	number := 0
-	for line := range bytes.Lines(source) {
-		if number++; number == found.Line {
-			text = strings.TrimRight(string(line), "\r\n")
-			break
-		} else if number == found.Line-1 {
-			previous = string(line)
-		}
-	}
-	names := strings.Split(found.Field, ".")
-	for _, match := range keyOnLine.FindAllStringSubmatch(text, -1) {
-		if names = append(names, match[1]); match[1] == "value" {
-			names = append(names, strings.Trim(previous, "\"': \r\n"))
-		}
-	}
-	for _, name := range names {
-		if manifest.IsSecretKey(name) {
-			return ""
-		}
-	}
-	return Redact(strings.TrimPrefix(text, "\uFEFF"))
 }
 
 // Skipped prints what was not checked, one line for each reason.

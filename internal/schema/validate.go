@@ -69,7 +69,7 @@ func (v *validator) hasType(f manifest.Field, wanted Type) bool {
 		return false
 	}
 	typed := f.Typed()
-	if manifest.IsSecret(f.Object.ID, f.Path) {
+	if f.IsSecret() {
 		typed = manifest.Hidden
 	}
 	found := f.Errorf(rule.WrongType, "%s must be %s, but %s is read as %s", name, typeWords[want],
@@ -194,7 +194,7 @@ func (v *validator) scalar(f manifest.Field, node *Node) {
 		allowed = append(allowed, fmt.Sprint(value))
 	}
 	if allowed != nil && !slices.Contains(allowed, f.Text()) {
-		v.add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, f.Text()).
+		v.add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, shown(f)).
 			WithFix("%s", suggest.Or(f.Text(), allowed, "use one of "+finding.Few(allowed, 12))))
 	}
 	if node.Pattern != "" {
@@ -204,18 +204,25 @@ func (v *validator) scalar(f manifest.Field, node *Node) {
 			patterns.Store(node.Pattern, compiled)
 		}
 		if pattern := compiled.(*regexp.Regexp); pattern != nil && !pattern.MatchString(f.Text()) {
-			v.add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, f.Text()).
+			v.add(f.Errorf(rule.InvalidValue, "%s cannot be %q", f.Path, shown(f)).
 				WithFix("write a value that matches %s", node.Pattern))
 		}
 	}
 	if number, err := strconv.ParseFloat(f.Text(), 64); err == nil {
 		if node.Minimum != nil && number < *node.Minimum {
-			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or more", *node.Minimum))
+			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, shown(f)).WithFix("write %.0f or more", *node.Minimum))
 		}
 		if node.Maximum != nil && number > *node.Maximum {
-			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, f.Text()).WithFix("write %.0f or less", *node.Maximum))
+			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, shown(f)).WithFix("write %.0f or less", *node.Maximum))
 		}
 	}
+}
+
+func shown(f manifest.Field) string {
+	if f.IsSecret() {
+		return manifest.Hidden
+	}
+	return f.Text()
 }
 
 func (n *Node) keys() []string { return slices.Sorted(maps.Keys(n.Properties)) }

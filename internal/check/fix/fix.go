@@ -20,7 +20,7 @@ import (
 	"github.com/kfgke/kfgke/internal/source/render"
 )
 
-// Fixed is one line that Apply changed. After is empty for a removed line.
+// Fixed is one line that Apply changed. After is empty for a removed line. Neither holds a secret.
 type Fixed struct {
 	finding.Pos
 	Rule   rule.Name `json:"rule"`
@@ -82,20 +82,33 @@ func edit(data []byte, findings []finding.Finding) ([]byte, []Fixed) {
 	})
 	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
 	lines := strings.SplitAfter(string(text), "\n")
+	original := manifest.LinesOf(data)
 	var fixed []Fixed
 	for _, found := range findings {
 		if found.Edit.Line < 1 || found.Edit.Line > len(lines) {
 			continue
 		}
 		before := lines[found.Edit.Line-1]
-		if after, ok := editLine(before, *found.Edit); ok {
-			lines[found.Edit.Line-1] = after
-			pos := finding.Pos{File: found.File, Line: found.Edit.Line}
-			fixed = append(fixed, Fixed{Pos: pos, Rule: found.Rule, Before: strings.TrimSpace(before), After: strings.TrimSpace(after)})
+		after, ok := editLine(before, *found.Edit)
+		if !ok {
+			continue
 		}
+		lines[found.Edit.Line-1] = after
+		secret := original.IsSecret(found.Edit.Line) || manifest.IsSecretKey(strings.Trim(found.Edit.New, `"'`))
+		fixed = append(fixed, Fixed{
+			Pos: finding.Pos{File: found.File, Line: found.Edit.Line}, Rule: found.Rule,
+			Before: shown(before, secret), After: shown(after, secret),
+		})
 	}
 	slices.Reverse(fixed)
 	return slices.Concat(data[:len(data)-len(text)], []byte(strings.Join(lines, ""))), fixed
+}
+
+func shown(line string, secret bool) string {
+	if line = strings.TrimSpace(line); secret {
+		return manifest.HideLine(line)
+	}
+	return manifest.HideCredentials(line)
 }
 
 // editLine refuses a line that does not hold the expected token at its column.

@@ -118,10 +118,14 @@ var (
 	// kustomize wraps the cause once per level, with absolute paths.
 	wrapping    = regexp.MustCompile(`^(?s).*(accumulating (resources|components)[^:]*: |recursed accumulation of \w+ '[^']*': |accumulateDirectory: )`)
 	jsonPointer = regexp.MustCompile(`/(spec|metadata)/[^\s:"]*`)
+	// quotedInput is input in a form that no known value matches: as bytes, cut short, or as Go prints a map.
+	quotedInput = regexp.MustCompile("\\[\\d+( \\d+){3,}\\]|`[^`]*\\.\\.\\.`|map\\[.*")
 )
 
 func (t *tree) buildFailure(k *kustomization, err error) finding.Finding {
 	message := strings.ReplaceAll(wrapping.ReplaceAllString(err.Error(), ""), t.root+string(os.PathSeparator), "")
+	// Secrets go before the message is cut: half of one would not be recognised.
+	message = quotedInput.ReplaceAllString(t.findSecrets().HideEverywhere(message), manifest.Hidden)
 	message, _, _ = strings.Cut(message, "\n") // the rest may be a whole object, secrets included
 	found := finding.Errorf(rule.KustomizeFailed, "kustomize: %.400s", message).At(k.Pos()).
 		WithFix("mend the kustomization; kustomize build fails in the same way")

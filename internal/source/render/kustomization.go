@@ -82,6 +82,7 @@ func (t *tree) walk(dir string, depth int) *kustomization {
 	}
 	t.walkPatches(k)
 	t.walkOtherFiles(k, depth)
+	t.addGeneratorSecrets(k)
 	t.addCommonLayer(k)
 	k.size, k.walking = t.objects-before, false
 	return k

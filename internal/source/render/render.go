@@ -48,6 +48,8 @@ type Result struct {
 	Unfilled map[finding.Pos][]string
 	// Sources holds the text of each file that was read, by the name that findings use.
 	Sources map[string][]byte
+	// Secrets are the values that no message may quote.
+	Secrets *manifest.Secrets
 }
 
 // Partial reports whether the input is a part of something, and so says nothing about what is missing.
@@ -98,6 +100,7 @@ func Run(options Options) *Result {
 		t.takeAll(t.parse(filepath.Join(t.root, filepath.Base(path)), path, data, err))
 	}
 	t.reportSetters()
+	t.Secrets = t.findSecrets()
 	t.reportDuplicates()
 	return t.Result
 }

@@ -37,6 +37,7 @@ type tree struct {
 	marked       []*document
 	commonLayers []manifest.Layer
 	objects      int
+	secrets      manifest.SecretFinder
 }
 
 // file is one parsed input, or a generated or inline one that exists only in memory.
