@@ -25,7 +25,8 @@ func IsSecretKey(name string) bool {
 		return true
 	}
 	lastWord := strings.ToLower(name[strings.LastIndexAny(name, "_-.")+1:])
-	return lastWord == "pass" || strings.HasPrefix(lastWord, "p") && suggest.Nearest(lastWord, []string{"password"}) != ""
+	return lastWord == "pass" ||
+		strings.HasPrefix(lastWord, "p") && suggest.Nearest(lastWord, []string{"password"}) != ""
 }
 
 // isSecretKind takes any group and spelling, since a slip there makes the values no less secret.
@@ -41,7 +42,8 @@ func IsSecret(id ID, path Path) bool {
 	if len(path) == 0 {
 		return false
 	}
-	isCopy := slices.ContainsFunc(copyEndings, func(end string) bool { return strings.HasSuffix(path[len(path)-1], end) })
+	name := path[len(path)-1]
+	isCopy := slices.ContainsFunc(copyEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 	if isCopy || isSecretKind(id.Kind) && !describesSecret(path) {
 		return true
 	}
@@ -102,13 +104,14 @@ func isSecretFlag(text string) bool {
 const urlPassword = `(://[^/\s:@"]*:)([^/\s"]+|\d*[^\d/\s"][^\s"]*)(@)`
 
 // credential matches Google access tokens, JWTs, GitLab and GitHub tokens, bearer headers,
-// passwords in URLs and private keys.
+// passwords in URLs, tokens in the place of a URL's user, and private keys.
 var credential = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`ya29\.[\w.~+/-]+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|gl(?:pat|cbt)-[\w-]+|gh[pos]_\w{20,}|` +
-		`(?i:(bearer )[\w.~+/=-]{12,})|` + urlPassword + `|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*`)
+		`(?i:(bearer )[\w.~+/=-]{12,})|` + urlPassword + `|(https?://)[\w-]{20,}(@)|` +
+		`-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*`)
 })
 
 // HideCredentials hides what is a secret by its shape alone.
 func HideCredentials(text string) string {
-	return credential().ReplaceAllString(text, "${1}${2}"+Hidden+"${4}")
+	return credential().ReplaceAllString(text, "${1}${2}${5}"+Hidden+"${4}${6}")
 }

@@ -44,6 +44,8 @@ func TestOnlyThePasswordOfAURLIsHidden(t *testing.T) {
 		"redis://:pw@cache":               "redis://:(hidden)@cache",
 		"https://u:a@b@host/x":            "https://u:(hidden)@host/x",
 		"https://u:a/b@host":              "https://u:(hidden)@host",
+		"https://0123456789abcdef0123@h":  "https://(hidden)@h",
+		"ssh://git@host/x":                "ssh://git@host/x",
 		"oci://host:5000/image@sha256:12": "oci://host:5000/image@sha256:12",
 		"serviceAccount:a@b.example":      "serviceAccount:a@b.example",
 	} {

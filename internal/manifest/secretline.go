@@ -47,7 +47,8 @@ func (l *Lines) IsSecret(number int) bool {
 	}
 	// The name of a variable stands before or after its value, and a flag before its argument.
 	isValue, isItem := valueOnLine.MatchString(lines[i]), !leadingKey.MatchString(lines[i])
-	if (isValue || isItem) && i > 0 && namesSecret(lines[i-1]) || isValue && i+1 < len(lines) && namesSecret(lines[i+1]) {
+	namedBefore, namedAfter := i > 0 && namesSecret(lines[i-1]), i+1 < len(lines) && namesSecret(lines[i+1])
+	if (isValue || isItem) && namedBefore || isValue && namedAfter {
 		return true
 	}
 	parent := parentOf(lines, i)

@@ -210,10 +210,12 @@ func (v *validator) scalar(f manifest.Field, node *Node) {
 	}
 	if number, err := strconv.ParseFloat(f.Text(), 64); err == nil {
 		if node.Minimum != nil && number < *node.Minimum {
-			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, shown(f)).WithFix("write %.0f or more", *node.Minimum))
+			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, shown(f)).
+				WithFix("write %.0f or more", *node.Minimum))
 		}
 		if node.Maximum != nil && number > *node.Maximum {
-			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, shown(f)).WithFix("write %.0f or less", *node.Maximum))
+			v.add(f.Errorf(rule.OutOfRange, "%s cannot be %s", f.Path, shown(f)).
+				WithFix("write %.0f or less", *node.Maximum))
 		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 
 const (
 	secret     = "Tr0ub4dor3x"
+	older      = "c0rrectH0rse"
+	digits     = "80417365"
 	secretHead = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\n  namespace: $PROJECT\n"
 	configHead = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: app\n  namespace: $PROJECT\n"
 	sqlUser    = "apiVersion: sql.cnrm.cloud.google.com/v1beta1\nkind: SQLUser\n" +
@@ -63,7 +65,8 @@ func TestCheckShowsNoSecret(t *testing.T) {
 		source files
 	}{
 		"an alias by mistake": {"yaml-syntax", files{"a.yaml": secretHead + "stringData:\n  pin: *$SECRET\n"}},
-		"a broken value":      {"yaml-syntax", files{"a.yaml": sqlUser + "  password:\n    # root's\n    value: @$SECRET\n"}},
+		"a broken value": {"yaml-syntax", files{
+			"a.yaml": sqlUser + "  password:\n    # root's\n    value: @$SECRET\n"}},
 		"a broken env list": {"yaml-syntax", files{
 			"a.yaml": podHead + "      env:\n        - value: @$SECRET\n          name: DB_PASSWORD\n"}},
 		"a broken patch": {"yaml-syntax", files{
@@ -96,7 +99,6 @@ func TestCheckShowsNoSecret(t *testing.T) {
 
 func TestFixShowsNoSecret(t *testing.T) {
 	t.Parallel()
-	const digits = "80417365"
 	for _, text := range []string{
 		sqlUser + "  password:\n    value: $SECRET\n",
 		sqlUser + "  password: {value: $SECRET}\n",
@@ -122,7 +124,8 @@ var planned = map[string]files{
 	"a copy of another kind": {"a.yaml": configHead +
 		`  annotations: {example.com/copy: '{"spec":{"password":{"value":"$SECRET"}}}'}` + "\n"},
 	"URLs": {"a.yaml": configHead +
-		"data: {sql: 'mysql://root:$SECRET@db/app', cache: 'redis://:$SECRET@cache', dsn: 'root:$SECRET@tcp(db)/app'}\n"},
+		"data: {sql: 'mysql://root:$SECRET@db/app',\n" +
+		"  cache: 'redis://:$SECRET@cache', dsn: 'root:$SECRET@tcp(db)/app'}\n"},
 	"a file in a ConfigMap": {"a.yaml": configHead + "data:\n  app.ini: |\n    [db]\n    password = $SECRET\n"},
 	"arguments":             {"a.yaml": podHead + "      args: [--password, $SECRET, --api-token=x$SECRET]\n"},
 	"shared with a ConfigMap": {
@@ -131,7 +134,6 @@ var planned = map[string]files{
 
 func TestDiffAgainstARevisionShowsNoSecret(t *testing.T) {
 	t.Parallel()
-	const older = "c0rrectH0rse"
 	for name, source := range planned {
 		t.Run(name, func(t *testing.T) {
 			u := offlineUser(t)
@@ -164,10 +166,27 @@ func TestAPlanAndARefusalShowNoSecret(t *testing.T) {
 	}
 }
 
-func TestAPlanWithHiddenValuesIsApplied(t *testing.T) {
+// The server reads 012345670 as octal, and quotes the number that it read.
+func TestARefusedNumberShowsNoSecret(t *testing.T) {
 	u := newUser(t)
+	for _, text := range []string{
+		secretHead + "stringData: {pin: $SECRET}\n", configHead + "data: {password: $SECRET}\n",
+	} {
+		u.writeSource(files{"a.yaml": text}, "012345670")
+		all := u.neverShows("diff src --inventory app", "012345670", "2739128", "2.739128")
+		if !strings.Contains(all, "the server refuses") {
+			t.Errorf("the server was not quoted:\n%.600s", all)
+		}
+	}
+}
+
+func TestAChangedSecretIsHiddenAndApplied(t *testing.T) {
+	u := newUser(t)
+	u.writeSource(planned["shared with a ConfigMap"], older)
+	u.run(0, "apply src --inventory app --yes")
 	u.writeSource(planned["shared with a ConfigMap"], secret)
-	u.run(0, "diff src --inventory app --out plan.json")
+	u.neverShows("diff src --inventory app --out reports/plan", secret, older)
+	u.run(0, "diff src --inventory app --out plan.json").says("data.login: (hidden) -> (hidden)")
 	u.run(0, "apply src --inventory app --plan plan.json --yes").hides(secret)
 	if got := u.kubectl("get configmap app -o 'jsonpath={.data.login}'"); got != secret {
 		t.Errorf("the cluster holds %q", got)

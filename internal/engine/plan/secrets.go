@@ -44,6 +44,9 @@ func (m mask) changes(changes []FieldChange) {
 	for i := range changes {
 		change := &changes[i]
 		change.From, change.To = m.value(change.Path, change.From), m.value(change.Path, change.To)
+		if change.To == manifest.Hidden && change.From != nil { // the source no longer knows the old secret
+			change.From = manifest.Hidden
+		}
 		if !manifest.IsPlainKey(change.Path[len(change.Path)-1]) {
 			change.Field = m.secrets.HideEverywhere(change.Field)
 		}
