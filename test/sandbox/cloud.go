@@ -6,14 +6,22 @@ import (
 	"fmt"
 	"maps"
 	"net/http/httptest"
+	"path"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// ID names a cloud resource. Cluster is set for a node pool.
-type ID struct{ Project, Kind, Cluster, Name string }
+// ID names a cloud resource. Cluster is set for a node pool, and Instance for an SQL database or user.
+// A grant's comes from GrantID.
+type ID struct{ Project, Kind, Cluster, Instance, Name string }
+
+func (id ID) String() string { return path.Join(id.Project, id.Kind, id.Cluster, id.Instance, id.Name) }
 
 // Resource is a cloud resource, kept as the spec that made it.
 type Resource struct {
@@ -23,6 +31,29 @@ type Resource struct {
 	RemovesDefaultPool bool
 	// Fault is set for a resource that exists in the ERROR state.
 	Fault string
+	// Grant is set for an IAMPolicyMember.
+	Grant *Grant
+}
+
+// Parents lists the resources that take this one along when they go.
+func (r Resource) Parents() []ID {
+	switch {
+	case r.Cluster != "":
+		return []ID{{Project: r.Project, Kind: kindCluster, Name: r.Cluster}}
+	case r.Instance != "":
+		return []ID{{Project: r.Project, Kind: kindInstance, Name: r.Instance}}
+	case r.Grant != nil:
+		return r.Grant.parents()
+	}
+	return nil
+}
+
+// title is the name in History and in a Trouble. A grant has none in the cloud, so it borrows its object's.
+func (r Resource) title() string {
+	if r.Grant != nil {
+		return r.Grant.Object
+	}
+	return r.Name
 }
 
 func (r Resource) same(other Resource) bool {
@@ -39,6 +70,8 @@ type Trouble struct {
 	Message string
 	// Leaves makes a failed create leave the resource behind, in the ERROR state.
 	Leaves bool
+	// Takes lists the fields that a failed update changes all the same, such as "nodeConfig.taint".
+	Takes []string
 	// Until names a Service whose creation ends the trouble, as enabling an API does.
 	Until string
 	// Times limits how often it happens; 0 is always.
@@ -59,6 +92,7 @@ type Cloud struct {
 	quotas     map[string]map[string]float64
 	busy       map[ID]bool
 	history    map[string][]string
+	gone       []ID
 	management managementCluster
 }
 
@@ -106,41 +140,61 @@ func (c *Cloud) Store(resource Resource) {
 	c.resources[resource.ID] = resource
 }
 
-// History lists a project's completed changes in order, each as "CALL KIND/NAME".
+// Resources lists what exists in a project, in a stable order.
+func (c *Cloud) Resources(project string) []Resource {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	return slices.DeleteFunc(c.sorted(), func(r Resource) bool { return r.Project != project })
+}
+
+func (c *Cloud) sorted() []Resource {
+	return slices.SortedFunc(maps.Values(c.resources), func(a, b Resource) int {
+		return strings.Compare(a.String(), b.String())
+	})
+}
+
+// Gone lists in order every resource that a project has lost, by a call or with its parent, even if it is back.
+func (c *Cloud) Gone(project string) []ID {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	return slices.DeleteFunc(slices.Clone(c.gone), func(id ID) bool { return id.Project != project })
+}
+
+// History lists a project's completed calls in order, each as "CALL KIND/NAME".
 func (c *Cloud) History(project string) []string {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	return slices.Clone(c.history[project])
 }
 
-func (c *Cloud) trouble(id ID, call string) Trouble {
+func (c *Cloud) trouble(r Resource, call string) Trouble {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	for i, trouble := range c.troubles[id.Project] {
-		if trouble.Kind != id.Kind || trouble.Call != call || trouble.Name != "" && trouble.Name != id.Name {
+	for i, trouble := range c.troubles[r.Project] {
+		if trouble.Kind != r.Kind || trouble.Call != call || trouble.Name != "" && trouble.Name != r.title() {
 			continue
 		}
-		if _, enabled := c.resources[ID{Project: id.Project, Kind: "Service", Name: trouble.Until}]; enabled {
+		if _, enabled := c.resources[ID{Project: r.Project, Kind: "Service", Name: trouble.Until}]; enabled {
 			continue
 		}
 		if trouble.Times--; trouble.Times == 0 {
-			c.troubles[id.Project] = slices.Delete(c.troubles[id.Project], i, i+1)
+			c.troubles[r.Project] = slices.Delete(c.troubles[r.Project], i, i+1)
 		}
 		return *trouble
 	}
 	return Trouble{}
 }
 
-func (c *Cloud) fault(id ID, call string) error {
-	if trouble := c.trouble(id, call); trouble.Message != "" {
+func (c *Cloud) fault(resource Resource, call string) error {
+	if trouble := c.trouble(resource, call); trouble.Message != "" {
 		return errors.New(trouble.Message)
 	}
 	return nil
 }
 
 // operate takes as long as a call does, and then makes its change unless it fails.
-func (c *Cloud) operate(ctx context.Context, id ID, call string, change func(Trouble)) error {
-	trouble := c.trouble(id, call)
+func (c *Cloud) operate(ctx context.Context, resource Resource, call string, change func(Trouble)) error {
+	id, trouble := resource.ID, c.trouble(resource, call)
 	if call == "create" && trouble.Message == "" {
 		trouble.Delay += c.durations[id.Kind]
 	}
@@ -154,9 +208,9 @@ func (c *Cloud) operate(ctx context.Context, id ID, call string, change func(Tro
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	delete(c.busy, id)
-	if trouble.Message == "" || trouble.Leaves {
+	if trouble.Message == "" || trouble.Leaves || len(trouble.Takes) > 0 {
 		change(trouble)
-		c.history[id.Project] = append(c.history[id.Project], call+" "+id.Kind+"/"+id.Name)
+		c.history[id.Project] = append(c.history[id.Project], call+" "+id.Kind+"/"+resource.title())
 	}
 	if trouble.Message != "" {
 		return errors.New(trouble.Message)
@@ -165,28 +219,51 @@ func (c *Cloud) operate(ctx context.Context, id ID, call string, change func(Tro
 }
 
 func (c *Cloud) put(ctx context.Context, wanted Resource) error {
-	if _, exists := c.Find(ID{Project: wanted.Project, Kind: "ContainerCluster", Name: wanted.Cluster}); wanted.Cluster != "" && !exists {
+	cluster := ID{Project: wanted.Project, Kind: kindCluster, Name: wanted.Cluster}
+	if _, exists := c.Find(cluster); wanted.Cluster != "" && !exists {
 		return fmt.Errorf("googleapi: Error 404: Not found: projects/%s/clusters/%s., notFound", wanted.Project, wanted.Cluster)
 	}
 	call := "create"
-	if existing, exists := c.Find(wanted.ID); exists { // the default pool is removed only at creation
+	existing, exists := c.Find(wanted.ID)
+	if exists { // the default pool is removed only at creation
 		call, wanted.RemovesDefaultPool, wanted.Fault = "update", existing.RemovesDefaultPool, existing.Fault
 	}
-	return c.operate(ctx, wanted.ID, call, func(trouble Trouble) {
+	return c.operate(ctx, wanted, call, func(trouble Trouble) {
 		if trouble.Leaves {
 			wanted.Fault = trouble.Message
 		}
-		c.resources[wanted.ID] = wanted
+		if exists && len(trouble.Takes) > 0 {
+			wanted = existing.taking(wanted, trouble.Takes)
+		}
+		// A cluster may go while its pool is being made.
+		if _, hasCluster := c.resources[cluster]; hasCluster || wanted.Cluster == "" {
+			c.resources[wanted.ID] = wanted
+		}
 	})
 }
 
-func (c *Cloud) delete(ctx context.Context, id ID) error {
-	if _, exists := c.Find(id); !exists {
+// taking returns the resource with some fields of another's spec.
+func (r Resource) taking(other Resource, fields []string) Resource {
+	r.Spec = runtime.DeepCopyJSON(r.Spec)
+	for _, field := range fields {
+		keys := strings.Split(field, ".")
+		if value, set, _ := unstructured.NestedFieldNoCopy(other.Spec, keys...); set {
+			_ = unstructured.SetNestedField(r.Spec, value, keys...) // both specs fit one schema
+		}
+	}
+	return r
+}
+
+func (c *Cloud) delete(ctx context.Context, doomed Resource) error {
+	if _, exists := c.Find(doomed.ID); !exists {
 		return nil
 	}
-	return c.operate(ctx, id, "delete", func(Trouble) {
-		maps.DeleteFunc(c.resources, func(other ID, _ Resource) bool {
-			return other == id || id.Kind == "ContainerCluster" && other.Project == id.Project && other.Cluster == id.Name
-		})
+	return c.operate(ctx, doomed, "delete", func(Trouble) {
+		for _, other := range c.sorted() {
+			if other.ID == doomed.ID || slices.Contains(other.Parents(), doomed.ID) {
+				delete(c.resources, other.ID)
+				c.gone = append(c.gone, other.ID)
+			}
+		}
 	})
 }

@@ -26,6 +26,8 @@ type Controller struct {
 	queue   workqueue.TypedRateLimitingInterface[key]
 	ignored sync.Map
 	paused  atomic.Bool
+	// undefended holds the namespaces in which the deletion defender is stopped.
+	undefended sync.Map
 }
 
 func startController(ctx context.Context, s *Sandbox, kinds map[string]managedKind, options Options) *Controller {
@@ -62,6 +64,10 @@ func startController(ctx context.Context, s *Sandbox, kinds map[string]managedKi
 
 // Ignore makes the controller act in a namespace as if it were not running, or run again.
 func (c *Controller) Ignore(namespace string, ignore bool) { c.ignored.Store(namespace, ignore) }
+
+// StopDefender makes the deletion defender act in a namespace as if it were not running, or run again.
+// Its finalizer then stays, and the controller leaves a deleted object as it is.
+func (c *Controller) StopDefender(namespace string, stop bool) { c.undefended.Store(namespace, stop) }
 
 // Resource returns the API resource of a kind.
 func (c *Controller) Resource(kind string) schema.GroupVersionResource { return c.kinds[kind].resource }

@@ -56,7 +56,7 @@ func (c *Cloud) routes() http.Handler {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if r.Header.Get("Authorization") != "Bearer "+c.Token {
 				refuse(w, http.StatusUnauthorized, "Request had invalid authentication credentials.")
-			} else if err := c.fault(ID{Project: r.PathValue("project"), Kind: "API"}, "read"); err != nil {
+			} else if err := c.fault(Resource{ID: ID{Project: r.PathValue("project"), Kind: "API"}}, "read"); err != nil {
 				refuse(w, http.StatusForbidden, err.Error())
 			} else {
 				c.lock.Lock()
@@ -129,7 +129,8 @@ func (c *Cloud) cluster(r *http.Request) any {
 }
 
 func (c *Cloud) pool(r *http.Request) any {
-	if resource, exists := c.resources[ID{r.PathValue("project"), "ContainerNodePool", r.PathValue("cluster"), r.PathValue("pool")}]; exists {
+	id := ID{Project: r.PathValue("project"), Kind: kindPool, Cluster: r.PathValue("cluster"), Name: r.PathValue("pool")}
+	if resource, exists := c.resources[id]; exists {
 		return poolOf(resource)
 	}
 	return nil
@@ -144,6 +145,11 @@ func poolOf(resource Resource) *containerpb.NodePool {
 	}}
 	for _, gpu := range declared.GuestAccelerator {
 		pool.Config.Accelerators = append(pool.Config.Accelerators, &containerpb.AcceleratorConfig{AcceleratorType: gpu.Type, AcceleratorCount: gpu.Count})
+	}
+	for _, taint := range declared.Taint {
+		effect := containerpb.NodeTaint_Effect(containerpb.NodeTaint_Effect_value[taint.Effect])
+		pool.Config.Taints = append(pool.Config.Taints,
+			&containerpb.NodeTaint{Key: taint.Key, Value: taint.Value, Effect: effect})
 	}
 	if resource.Fault != "" {
 		pool.Status, pool.Conditions = containerpb.NodePool_ERROR, []*containerpb.StatusCondition{{Message: resource.Fault}}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -65,11 +64,12 @@ func (a *attempt) sync() error {
 		return errRetry
 	}
 	cloud, wanted := a.sandbox.Cloud, a.resource()
-	if err := cloud.fault(wanted.ID, "read"); err != nil && !a.paused.Load() {
+	if err := cloud.fault(wanted, "read"); err != nil && !a.paused.Load() {
 		a.report("UpdateFailed", "Update call failed: error fetching live state: error reading underlying resource: summary: "+err.Error())
 		return errRetry
 	}
 	existing, exists := cloud.Find(wanted.ID)
+	a.settleTaints(existing, wanted)
 	root := a.kinds[a.object.GetKind()].root
 	if fields := frozenChanges(wanted.Kind, root, existing.Spec, wanted.Spec, true); exists && len(fields) > 0 && !a.paused.Load() {
 		a.report("UpdateFailed", fmt.Sprintf("Update call failed: cannot make changes to immutable field(s): [Field Name: %s]", strings.Join(fields, ", ")))
@@ -85,7 +85,9 @@ func (a *attempt) sync() error {
 		return errRetry
 	}
 	if !exists || !existing.same(wanted) {
-		a.report("Updating", "Update in progress")
+		if wanted.Grant == nil { // the IAM controller shows no work in progress
+			a.report("Updating", "Update in progress")
+		}
 		if err := cloud.put(a.ctx, wanted); err != nil {
 			a.report("UpdateFailed", "Update call failed: error applying desired state: summary: "+err.Error())
 			return errRetry
@@ -94,35 +96,24 @@ func (a *attempt) sync() error {
 	if _, hasID := root.Properties["spec"].Properties["resourceID"]; hasID && text(a.object.Object, "spec", "resourceID") == "" {
 		a.patch(manager, "", nil, map[string]any{"spec": map[string]any{"resourceID": a.object.GetName()}})
 	}
-	a.report("UpToDate", "The resource is up to date")
+	a.mergeState()
+	if !a.reportedUpToDate() {
+		a.report("UpToDate", "The resource is up to date")
+	}
 	return nil
 }
 
-func (a *attempt) remove() error {
-	if a.paused.Load() {
-		return errRetry
-	}
-	if !slices.Contains(a.object.GetFinalizers(), finalizers[0]) {
-		return nil
-	}
-	a.report("Deleting", "Deletion in progress")
-	if a.object.GetAnnotations()[prefix+"deletion-policy"] != "abandon" && a.err == nil {
-		if err := a.sandbox.Cloud.delete(a.ctx, a.resource().ID); err != nil {
-			a.report("DeleteFailed", "Delete call failed: error deleting resource: [{0 "+err.Error()+"  []}]")
-			return errRetry
-		}
-	}
-	a.report("Deleted", "Successfully deleted")
-	a.patch(manager, "", map[string]any{"finalizers": nil}, nil)
-	return nil
+func (a *attempt) reportedUpToDate() bool {
+	observed, _, _ := unstructured.NestedInt64(a.object.Object, "status", "observedGeneration")
+	return observed == a.generation && text(ready(a.object), "reason") == "UpToDate"
 }
 
 // unresolved returns the condition of the first reference that is not ready.
 func (a *attempt) unresolved(block map[string]any) (reason, message string) {
 	for _, name := range slices.Sorted(maps.Keys(block)) {
 		inner, _ := block[name].(map[string]any)
-		target := key{cmp.Or(text(inner, "kind"), referenceKinds[name]), cmp.Or(text(inner, "namespace"), a.object.GetNamespace()), text(inner, "name")}
-		if _, managed := a.kinds[target.kind]; !managed || target.name == "" {
+		target, named := a.target(name, inner)
+		if !named {
 			if reason, message = a.unresolved(inner); reason != "" {
 				return reason, message
 			}
@@ -138,32 +129,22 @@ func (a *attempt) unresolved(block map[string]any) (reason, message string) {
 	return "", ""
 }
 
+// target returns the object that a reference names, if it is of a kind that the stand-in reconciles.
+func (a *attempt) target(field string, reference map[string]any) (target key, named bool) {
+	target = key{
+		kind:      cmp.Or(text(reference, "kind"), referenceKinds[field]),
+		namespace: cmp.Or(text(reference, "namespace"), a.object.GetNamespace()),
+		name:      text(reference, "name"),
+	}
+	_, managed := a.kinds[target.kind]
+	return target, managed && target.name != ""
+}
+
 func ready(object *unstructured.Unstructured) map[string]any {
 	if conditions, _, _ := unstructured.NestedSlice(object.Object, "status", "conditions"); len(conditions) > 0 {
 		return conditions[0].(map[string]any)
 	}
 	return nil
-}
-
-func cloudName(object *unstructured.Unstructured) string {
-	return cmp.Or(text(object.Object, "spec", "resourceID"), object.GetName())
-}
-
-// resource is what the object asks of Google Cloud.
-func (a *attempt) resource() Resource {
-	spec, annotations := specOf(a.object), a.object.GetAnnotations()
-	delete(spec, "resourceID")
-	id := ID{Project: cmp.Or(annotations[prefix+"project-id"], a.object.GetNamespace()), Kind: a.object.GetKind(), Name: cloudName(a.object)}
-	if id.Kind == "ContainerNodePool" {
-		id.Cluster = cmp.Or(text(spec, "clusterRef", "name"), path.Base(text(spec, "clusterRef", "external")))
-		if cluster, err := a.get(a.ctx, key{"ContainerCluster", a.object.GetNamespace(), id.Cluster}); err == nil {
-			id.Cluster = cloudName(cluster)
-		}
-		delete(spec, "clusterRef")
-	}
-	labels := maps.Clone(a.object.GetLabels())
-	maps.DeleteFunc(labels, func(name, _ string) bool { return strings.Contains(name, "/") })
-	return Resource{ID: id, Spec: spec, Labels: labels, RemovesDefaultPool: annotations[prefix+"remove-default-node-pool"] == "true"}
 }
 
 func (a *attempt) patch(fieldManager, subresource string, metadata, body map[string]any) {
@@ -188,6 +169,9 @@ func (a *attempt) report(reason, message string) {
 	status := map[string]any{"observedGeneration": a.generation}
 	if reason == "UpToDate" {
 		state = "True"
+		if a.object.GetKind() == kindPool {
+			status["observedState"] = a.observedTaints()
+		}
 		if a.object.GetKind() == "ContainerCluster" {
 			status["endpoint"], status["selfLink"], status["masterVersion"] = clusterEndpoint, "clusters/"+cloudName(a.object), versionOf(specOf(a.object))
 			status["observedState"] = map[string]any{"masterAuth": map[string]any{"clusterCaCertificate": clusterAuthority}}

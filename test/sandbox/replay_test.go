@@ -208,10 +208,7 @@ func (r *replay) run(most int) {
 
 func TestTheStandInsFollowTheRecordings(t *testing.T) {
 	kit.Shared(t, "kcc-observed")
-	kit.Tool(t, "kube-apiserver")
-	box, err := sandbox.Start(sandbox.Options{})
-	kit.Must(t, err)
-	t.Cleanup(func() { kit.Must(t, box.Stop()) })
+	box := sharedSandbox(t)
 	for name, most := range replayed {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
