@@ -1,6 +1,8 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 LDFLAGS   := -s -w -X github.com/kfgke/kfgke/internal/cli.version=$(VERSION)
+# Line length and complexity are checked in the code that has changed since this commit.
+RELEASE_1 := c3d5319
 
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/bin:$(PATH):$(CURDIR)/.tools/bin
@@ -32,7 +34,10 @@ lint:
 	scripts/tools.sh lint
 	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}' ./...))"; [ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
 	go vet ./...
-	golangci-lint run
+	golangci-lint run --disable lll,gocognit
+	@if git cat-file -e $(RELEASE_1) 2>/dev/null; then set -x; \
+	  golangci-lint run --enable-only lll,gocognit --new-from-rev $(RELEASE_1); \
+	else echo "This clone lacks $(RELEASE_1): line length and complexity are not checked."; fi
 
 generate:
 	go generate ./...

@@ -36,9 +36,9 @@ func Run(ctx context.Context, source *render.Result, options Options) finding.Lo
 	if len(source.Objects) == 0 && !source.Incomplete {
 		log.Add(Empty(source))
 	}
-	set := kcc.NewSet(source.Objects)
+	set, schemaOf := kcc.NewSet(source.Objects), schemasFor(source, options.Cluster)
 	for _, o := range source.Objects {
-		log.Merge(validate(o, options.Cluster))
+		log.Merge(validate(o, schemaOf(o)))
 	}
 	input := rules.Input{
 		Set: set, Config: source.Config, Incomplete: source.Incomplete, Unfilled: source.Unfilled, Now: options.Now,
@@ -54,6 +54,7 @@ func Run(ctx context.Context, source *render.Result, options Options) finding.Lo
 	checkCapacity(ctx, set, options, &log)
 	log.Findings = withoutEchoes(log.Findings)
 	log = Silence(log, source, options.Ignore)
+	log.Add(UnknownInComments(source)...)
 	log.Sort()
 	return log
 }
@@ -67,7 +68,7 @@ func Empty(source *render.Result) finding.Finding {
 		}
 	}
 	return finding.Errorf(rule.EmptySource, "there is no object here").At(finding.Pos{File: file}).
-		WithFix("name a folder or file that holds manifests, or start one with `kfgke init`; to remove a cluster, use `kfgke delete`")
+		WithFix("name a folder or file that holds manifests, or start one with `kfgke init`")
 }
 
 // serverConfigs asks GKE once for each project and location.

@@ -11,18 +11,33 @@ import (
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
+	"github.com/kfgke/kfgke/internal/source/render"
 	"github.com/kfgke/kfgke/internal/suggest"
 )
 
-// validate holds an object against its installed CRD, else the embedded schema.
-func validate(o *manifest.Object, cluster *Cluster) (log finding.Log) {
-	var kind schema.Kind
-	if cluster != nil {
-		kind = cluster.schemas[kube.TypeOf(o)]
+// schemasFor finds the schema that an object will meet: that of a CRD in the same source, else the installed
+// one, else the embedded one.
+func schemasFor(source *render.Result, cluster *Cluster) func(*manifest.Object) schema.Kind {
+	definitions, decoded := manifest.Definitions(source.Objects), map[*manifest.Object]schema.Kind{}
+	return func(o *manifest.Object) schema.Kind {
+		definition := definitions[o.Type()]
+		if _, known := decoded[definition]; definition != nil && !known {
+			var crd schema.CRD
+			if decoded[definition] = nil; definition.Root().Decode(&crd) == nil { // the dry run names a CRD's own faults
+				decoded[definition] = crd.Kind()
+			}
+		}
+		switch {
+		case len(decoded[definition]) > 0:
+			return decoded[definition]
+		case cluster != nil && cluster.schemas[kube.TypeOf(o)] != nil:
+			return cluster.schemas[kube.TypeOf(o)]
+		}
+		return schema.Embedded(o.Group, o.Kind)
 	}
-	if kind == nil {
-		kind = schema.Embedded(o.Group, o.Kind)
-	}
+}
+
+func validate(o *manifest.Object, kind schema.Kind) (log finding.Log) {
 	root := kind[schema.Version(o.APIVersion)]
 	switch {
 	case o.APIVersion == "":

@@ -13,7 +13,7 @@ import (
 func Workloads(set *kcc.Set, sources []*render.Result, ignore []string) (finding.Log, []workload.Placement) {
 	all := &render.Result{Sources: map[string][]byte{}}
 	for _, source := range sources {
-		all.Merge(WorkloadSource(source))
+		all.Merge(workloadSource(source))
 		all.Objects, all.Incomplete = append(all.Objects, source.Objects...), all.Incomplete || source.Incomplete
 		maps.Copy(all.Sources, source.Sources)
 	}
@@ -21,12 +21,13 @@ func Workloads(set *kcc.Set, sources []*render.Result, ignore []string) (finding
 	log.Merge(all.Log)
 	log.Findings = withoutEchoes(log.Findings)
 	log = Silence(log, all, ignore)
+	log.Add(UnknownInComments(all)...)
 	log.Sort()
 	return log, placements
 }
 
-// WorkloadSource returns the faults of reading jobs.
-func WorkloadSource(source *render.Result) (log finding.Log) {
+// workloadSource returns the faults of reading jobs.
+func workloadSource(source *render.Result) (log finding.Log) {
 	if log.Merge(source.Log); len(source.Objects) == 0 && !source.Incomplete {
 		log.Add(Empty(source))
 	}

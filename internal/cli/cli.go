@@ -1,13 +1,17 @@
-// Package cli is the command line: flags in, one document and an exit code out.
+// Package cli is the command line. A command parses its flags, makes one call into deploy, and has the
+// document printed. Its exit code follows from the verdict.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -15,25 +19,18 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/kfgke/kfgke/internal/engine/apply"
+	"github.com/kfgke/kfgke/internal/deploy"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
-	"github.com/kfgke/kfgke/internal/google/api"
-	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/report"
+	"github.com/kfgke/kfgke/internal/verdict"
 )
 
-// The exit codes, a public contract.
-const (
-	exitDone        = 0
-	exitRefused     = 1
-	exitChanges     = 2
-	exitFailed      = 3
-	exitUnfinished  = 4
-	exitInterrupted = 130
-)
-
-var exitCodes = map[apply.Result]int{apply.Done: exitDone, apply.Refused: exitRefused, apply.Failed: exitFailed, apply.Unfinished: exitUnfinished}
+// exitCodes are a public contract.
+var exitCodes = map[verdict.Verdict]int{
+	verdict.Done: 0, verdict.Refused: 1, verdict.Differs: 2, verdict.Failed: 3, verdict.Unfinished: 4,
+	verdict.Interrupted: 130,
+}
 
 var errInterrupted = errors.New("the run was interrupted")
 
@@ -43,23 +40,19 @@ type app struct {
 	stdout, stderr io.Writer
 	flags          flags
 	doc            report.Document
+	verdict        verdict.Verdict
 	// results prints to stdout and notes to stderr.
 	results, notes *report.Printer
 	// printed counts the findings that are already on the screen.
 	printed int
 	// budget bounds the lines of the findings that are yet to be printed.
 	budget int
-	// closing prints the text that follows the findings.
-	closing func(*report.Printer)
 	// ownsStdout is set by a command whose output another program reads.
 	ownsStdout bool
-	// waited is set once the command has begun to write or wait, so that there is something to resume.
-	waited bool
+	// worked is set once the command has begun to write or wait, so that there is something to resume.
+	worked bool
 	// ran is set once a command's own code runs; help and completion never set it.
 	ran bool
-
-	google   *api.Client
-	noGoogle string
 }
 
 // Main runs the program and returns its exit code.
@@ -70,29 +63,32 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := interruptible()
 	defer stop()
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, budget: report.CheckLines}
+	a.doc.Sources = map[string][]byte{}
 	a.openPrinters()
 	root := a.root()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	command, err := root.ExecuteContextC(ctx)
-	if err != nil {
+	if command, err := root.ExecuteContextC(ctx); err != nil {
 		a.flags.recover(args)
-		a.doc.Command = command.Name()
-		message, near, hasNear := strings.Cut(err.Error(), "Did you mean this?")
-		found := usage("%s", strings.TrimSpace(message)).WithFix("see `%s --help`", command.CommandPath())
-		if hasNear {
-			found = found.WithFix("did you mean %s?", strings.Join(strings.Fields(near), " or "))
-		}
-		a.doc.ExitCode = a.refuse(found)
+		a.doc.Command, a.verdict = command.Name(), a.refuse(misuse(command, err))
 	} else if !a.ran {
-		return exitDone
+		return exitCodes[verdict.Done]
 	}
-	if errors.Is(context.Cause(ctx), errInterrupted) && a.doc.ExitCode != exitDone {
+	if errors.Is(context.Cause(ctx), errInterrupted) && a.verdict != verdict.Done {
 		a.interrupted(args)
 	}
 	return a.finish()
+}
+
+func misuse(command *cobra.Command, err error) finding.Finding {
+	message, near, hasNear := strings.Cut(err.Error(), "Did you mean this?")
+	found := usage("%s", strings.TrimSpace(message))
+	if hasNear {
+		return found.WithFix("did you mean %s?", strings.Join(strings.Fields(near), " or "))
+	}
+	return found.WithFix("see `%s --help`", command.CommandPath())
 }
 
 // interruptible ends the context at the first signal. A second one kills the process.
@@ -112,61 +108,68 @@ func interruptible() (context.Context, func()) {
 }
 
 func (a *app) interrupted(args []string) {
-	a.doc.ExitCode = exitInterrupted
 	found := finding.Errorf(rule.Interrupted, "interrupted before anything was changed")
-	if a.waited {
+	if a.worked {
 		found = finding.Errorf(rule.Interrupted, "interrupted; Config Connector goes on with what was written").
 			WithFix("to resume, run `kfgke %s` again; `kfgke status` shows the state", a.doc.Command)
 		if strings.Contains(strings.Join(args, " "), "--plan") {
 			found.Fix += "; a saved plan must be made again"
 		}
 	}
-	a.add(found)
+	a.doc.Report(found)
+	a.verdict = verdict.Interrupted
 }
 
-// action adapts a command's function: it validates the shared flags, bounds the run and survives a panic.
-func (a *app) action(run func(ctx context.Context, args []string) int) func(*cobra.Command, []string) {
+// call is a command's one call into deploy. It gets the arguments, with those of --file.
+type call func(ctx context.Context, run *deploy.Run, args []string) verdict.Verdict
+
+// action validates the shared flags, bounds the run and survives a panic.
+func (a *app) action(do call) func(*cobra.Command, []string) {
 	return func(command *cobra.Command, args []string) {
 		a.ran, a.doc.Command = true, command.Name()
-		defer func() {
-			if cause := recover(); cause != nil {
-				a.add(finding.Errorf(rule.RunFailed, "kfgke has a bug: %v", cause).WithDetail(string(debug.Stack())).WithFix("report it with this output"))
-				if a.doc.ExitCode = exitRefused; a.waited {
-					a.doc.ExitCode = exitUnfinished
-				}
-			}
-		}()
+		defer a.survivePanic()
 		if faults := a.flags.validate(); len(faults) > 0 {
-			a.doc.ExitCode = a.refuse(faults...)
+			a.verdict = a.refuse(faults...)
 			return
 		}
 		a.openPrinters()
 		ctx, cancel := withDeadline(command.Context(), a.flags.timeout)
 		defer cancel()
-		a.doc.ExitCode = run(ctx, args)
+		a.verdict = do(ctx, a.newRun(), slices.Concat(args, a.flags.files))
 	}
 }
 
-func (a *app) add(findings ...finding.Finding) { a.doc.Add(finding.Log{Findings: findings}) }
-
-func (a *app) refuse(findings ...finding.Finding) int {
-	a.add(findings...)
-	return exitRefused
+// onPath is action for a command that takes one path, with a default.
+func (a *app) onPath(
+	byDefault string, do func(ctx context.Context, run *deploy.Run, path string) verdict.Verdict,
+) func(*cobra.Command, []string) {
+	return a.action(func(ctx context.Context, run *deploy.Run, paths []string) verdict.Verdict {
+		if len(paths) > 1 {
+			return a.refuse(usage("%s takes one path, not %d", a.doc.Command, len(paths)).
+				WithFix("run it once for each, or list them in a kustomization"))
+		}
+		return do(ctx, run, append(paths, byDefault)[0])
+	})
 }
 
-// failWith reports an error that may already be a finding.
-func (a *app) failWith(err error) int { return a.stopAt(manifest.AsFinding(err)) }
+func (a *app) newRun() *deploy.Run {
+	return &deploy.Run{Settings: a.flags.Settings, Doc: &a.doc, Console: a, Stdin: a.stdin, Stdout: a.stdout}
+}
 
-// stopAt tells a server that is away from a call that is at fault.
-func (a *app) stopAt(cause finding.Finding) int {
-	a.add(cause)
-	if cause.Rule == rule.ClusterUnavailable || cause.Rule == rule.GoogleUnavailable {
-		return exitUnfinished
+func (a *app) survivePanic() {
+	if cause := recover(); cause != nil {
+		what, where, _ := strings.Cut(fmt.Sprint(cause), "\n")
+		bug := finding.Errorf(rule.RunFailed, "kfgke has a bug: %s", what).WithDetail(cmp.Or(where, string(debug.Stack())))
+		if a.verdict = a.refuse(bug.WithFix("report it with this output")); a.worked {
+			a.verdict = verdict.Unfinished
+		}
 	}
-	return exitRefused
 }
 
-func (a *app) failed() bool { return a.doc.Count(finding.Error) > 0 }
+func (a *app) refuse(findings ...finding.Finding) verdict.Verdict {
+	a.doc.Report(findings...)
+	return verdict.Refused
+}
 
 func usage(format string, args ...any) finding.Finding {
 	return finding.Errorf(rule.Usage, format, args...)

@@ -1,16 +1,37 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/deploy"
 	"github.com/kfgke/kfgke/internal/finding/rule"
-	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/verdict"
 )
+
+// The commands for reference and integration.
+
+func (a *app) versionsCommand() *cobra.Command {
+	var request deploy.VersionsRequest
+	command := &cobra.Command{
+		Use:   "versions [PATH]",
+		Short: "Print what each release channel offers",
+		Long: `Print the versions from --server-config; else from GKE, given credentials and a project and location
+(or a PATH with a cluster); else from the embedded release schedule.`,
+		Example: `  kfgke versions
+  kfgke versions --project demo-project --location us-central1-a --save server-config.json`,
+		Run: a.action(func(ctx context.Context, run *deploy.Run, paths []string) verdict.Verdict {
+			request.Path = cmp.Or(paths...)
+			return run.Versions(ctx, request)
+		}),
+	}
+	command.Flags().StringVar(&request.Project, "project", "", "the project `ID` to ask GKE about")
+	command.Flags().StringVar(&request.Location, "location", "", "the `zone` or region to ask GKE about")
+	command.Flags().StringVar(&request.Save, "save", "", "save GKE's answer to this `file`, for --server-config")
+	return command
+}
 
 func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
@@ -21,40 +42,10 @@ func (a *app) explainCommand() *cobra.Command {
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return rule.Texts(), cobra.ShellCompDirectiveNoFileComp
 		},
-		Run: a.action(func(_ context.Context, args []string) int {
-			if len(args) == 0 {
-				return a.listRules()
-			}
-			name, known := rule.Named(strings.ToLower(strings.Trim(args[0], "[]")))
-			if !known {
-				return a.refuse(check.UnknownRule(args[0]))
-			}
-			entry := name.Entry()
-			a.doc.Rules = []rule.Entry{entry}
-			silence := "--ignore " + entry.Name.String() + ", or the comment `# kfgke:ignore " + entry.Name.String() + "` on or above the line"
-			if entry.Firm {
-				silence = "it cannot be silenced"
-			}
-			a.closing = func(p *report.Printer) {
-				p.Table([][]string{{"Rule:", entry.Name.String()}, {"Reason:", entry.Reason}, {"Fix:", entry.Fix}, {"Source:", entry.Source}, {"Silence:", silence}})
-			}
-			return exitDone
+		Run: a.action(func(_ context.Context, run *deploy.Run, args []string) verdict.Verdict {
+			return run.Explain(cmp.Or(args...))
 		}),
 	}
-}
-
-func (a *app) listRules() int {
-	for _, topic := range rule.Topics() {
-		a.doc.Rules = append(a.doc.Rules, topic.Rules...)
-	}
-	a.closing = func(p *report.Printer) {
-		var rows [][]string
-		for _, entry := range a.doc.Rules {
-			rows = append(rows, []string{entry.Name.String(), entry.Reason})
-		}
-		p.Table(rows)
-	}
-	return exitDone
 }
 
 func (a *app) schemaCommand() *cobra.Command {
@@ -63,12 +54,38 @@ func (a *app) schemaCommand() *cobra.Command {
 		Short:   "Print the JSON Schema of kfgke.yaml",
 		Example: `  kfgke schema > kubeflow/.kfgke.schema.json`,
 		Args:    cobra.NoArgs,
-		Run: a.action(func(context.Context, []string) int {
+		Run: a.action(func(_ context.Context, run *deploy.Run, _ []string) verdict.Verdict {
 			a.ownsStdout, a.flags.output = true, outputText
-			if _, err := a.stdout.Write(config.JSONSchema); err != nil {
-				return a.failWith(err)
+			return run.Schema()
+		}),
+	}
+}
+
+func (a *app) fnCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "fn",
+		Short: "Run check as a KRM function, for kpt",
+		Long: `Read a ResourceList on stdin, and write it back unchanged with the findings as its results.
+A ConfigMap as the functionConfig may set "ignore" (rules, separated by commas) and "strict".`,
+		Example: `  kpt fn eval --exec "kfgke fn"`,
+		Args:    cobra.NoArgs,
+		Run: a.action(func(ctx context.Context, run *deploy.Run, _ []string) verdict.Verdict {
+			a.ownsStdout, a.flags.output = true, outputText
+			if _, isTerminal := terminal(a.stdin); isTerminal {
+				return a.refuse(usage("fn reads a ResourceList on stdin").WithFix("let kpt run it, or use `kfgke check`"))
 			}
-			return exitDone
+			return run.Function(ctx)
+		}),
+	}
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		Run: a.action(func(_ context.Context, run *deploy.Run, _ []string) verdict.Verdict {
+			return run.Version(programVersion())
 		}),
 	}
 }

@@ -2,14 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
-
-	"github.com/kfgke/kfgke/internal/report"
-	"github.com/kfgke/kfgke/internal/schema"
 )
 
 // version is stamped in by the Makefile.
@@ -61,19 +56,4 @@ Exit codes: 0 done; 1 bad input or a refused change, nothing changed; 2 diff --e
 		}
 	}
 	return root
-}
-
-func (a *app) versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
-		Args:  cobra.NoArgs,
-		Run: a.action(func(context.Context, []string) int {
-			a.doc.Version = programVersion()
-			a.closing = func(p *report.Printer) {
-				p.Line("%s", fmt.Sprintf("kfgke %s, with the schemas of Config Connector %s", a.doc.Version, schema.Known().Release))
-			}
-			return exitDone
-		}),
-	}
 }

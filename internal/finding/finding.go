@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/suggest"
 )
 
 // Severity says how sure a finding is.
@@ -48,6 +49,8 @@ type Finding struct {
 	Detail []string `json:"detail,omitempty"`
 	// Edit is set where the fault has one right answer.
 	Edit *Edit `json:"-"`
+	// Temporary is set where nothing is wrong with the input, and a rerun may work: a server was away, or time ran out.
+	Temporary bool `json:"-"`
 }
 
 // Edit replaces one token on the finding's line, or removes that line.
@@ -91,6 +94,12 @@ func (f Finding) WithFix(format string, args ...any) Finding {
 
 // WithEdit lets check --fix mend the fault. A nil edit leaves it to the user.
 func (f Finding) WithEdit(edit *Edit) Finding { f.Edit = edit; return f }
+
+// AsTemporary marks a fault that a rerun may not meet.
+func (f Finding) AsTemporary() Finding { f.Temporary = true; return f }
+
+// About names the object of a finding that has no line to point at.
+func (f Finding) About(object fmt.Stringer) Finding { f.Object = object.String(); return f }
 
 // WithDetail appends lines of evidence.
 func (f Finding) WithDetail(lines ...string) Finding {
@@ -166,4 +175,10 @@ func Plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// UnknownRule is the finding for a rule name that does not exist.
+func UnknownRule(name string) Finding {
+	return Errorf(rule.UnknownRule, "there is no rule %q", name).
+		WithFix("%s", suggest.Or(name, rule.Texts(), "`kfgke explain` lists the rules"))
 }

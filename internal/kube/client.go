@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/shell"
 )
 
 const (
@@ -40,6 +42,9 @@ type Client struct {
 	Name string
 	// Namespace is where objects without one go.
 	Namespace string
+
+	// Server is the API server's address.
+	Server string
 
 	rest      *rest.RESTClient
 	reached   atomic.Bool
@@ -76,7 +81,7 @@ func New(config *rest.Config, name, namespace string) (*Client, error) {
 		return nil, finding.Errorf(rule.Kubeconfig, "cannot use the context %q: %v", name, err).
 			WithFix("mend its entry in the kubeconfig")
 	}
-	return &Client{Name: name, Namespace: namespace, rest: client}, nil
+	return &Client{Name: name, Namespace: namespace, Server: config.Host, rest: client}, nil
 }
 
 // Unavailable reports whether an error is the server's or the network's, not the request's.
@@ -90,6 +95,27 @@ func Unavailable(err error) bool {
 	return network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
 }
 
+// maxInternalErrors bounds the tries after an HTTP 500 to about six seconds: enough for etcd to elect a leader.
+const maxInternalErrors = 6
+
+// mayPass reports whether an HTTP 500 is the server's passing trouble. It also uses that code for a bad field.
+func mayPass(err error) bool { return apierrors.IsInternalError(err) && !Refused(err) }
+
+// Refused reports whether the server answered a write and said no.
+func Refused(err error) bool {
+	status, answered := errors.AsType[*apierrors.StatusError](err)
+	if !answered {
+		return errors.Is(err, ErrNotServed)
+	}
+	badField := strings.Contains(status.ErrStatus.Message, "failed to create typed patch object")
+	return badField || status.ErrStatus.Code < http.StatusInternalServerError && !Unavailable(err)
+}
+
+// WebhookDown reports whether a write failed because an admission webhook did not answer.
+func WebhookDown(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "failed calling webhook")
+}
+
 // send makes one request, and repeats it while the server is unavailable. A 401 is repeated
 // too, since client-go renews an expired token only after seeing one.
 func (c *Client) send(ctx context.Context, build func() *rest.Request) ([]byte, error) {
@@ -98,6 +124,7 @@ func (c *Client) send(ctx context.Context, build func() *rest.Request) ([]byte, 
 	if !c.reached.Load() {
 		backoff, timeout = retry.WithMaxDuration(firstContact/2, retry.WithMaxRetries(3, backoff)), firstContact
 	}
+	internalErrors := 0
 	return retry.DoValue(ctx, backoff, func(ctx context.Context) ([]byte, error) {
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
@@ -108,6 +135,10 @@ func (c *Client) send(ctx context.Context, build func() *rest.Request) ([]byte, 
 		}
 		if Unavailable(err) {
 			return nil, retry.RetryableError(pause(ctx, err))
+		}
+		if mayPass(err) && internalErrors < maxInternalErrors {
+			internalErrors++
+			return nil, retry.RetryableError(err)
 		}
 		body, _ := result.Raw()
 		return body, err
@@ -139,7 +170,7 @@ func (c *Client) Explain(doing string, err error) finding.Finding {
 	cause := fmt.Sprintf("cannot %s on %q: %v", doing, c.Name, err)
 	switch {
 	case apierrors.IsUnauthorized(err):
-		return finding.Errorf(rule.ClusterUnavailable, "%s", cause).
+		return finding.Errorf(rule.ClusterUnavailable, "%s", cause).AsTemporary().
 			WithFix("log in again; the cluster does not accept these credentials")
 	case apierrors.IsBadRequest(err) || apierrors.IsInvalid(err) || apierrors.IsConflict(err):
 		return finding.Errorf(rule.WriteRefused, "%s", cause).WithFix("act on the server's message, then run again")
@@ -147,6 +178,6 @@ func (c *Client) Explain(doing string, err error) finding.Finding {
 		return finding.Errorf(rule.PermissionDenied, "%s", cause).
 			WithFix("run kfgke doctor, which prints the Role that is needed")
 	}
-	return finding.Errorf(rule.ClusterUnavailable, "%s", cause).
-		WithFix("check the context and the network, for example with kubectl --context %s version", c.Name)
+	return finding.Errorf(rule.ClusterUnavailable, "%s", cause).AsTemporary().
+		WithFix("check the context and the network, for example with kubectl --context %s version", shell.Word(c.Name))
 }

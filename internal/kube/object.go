@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
-	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
@@ -14,7 +14,13 @@ import (
 )
 
 // Condition is one entry of status.conditions.
-type Condition struct{ Type, Status, Reason, Message string }
+type Condition struct{ Type, Status, Reason, Message, LastTransitionTime string }
+
+// Since is when the condition last turned true or false. It is zero if the object does not say.
+func (c Condition) Since() time.Time {
+	since, _ := time.Parse(time.RFC3339, c.LastTransitionTime)
+	return since
+}
 
 // Status is what kfgke reads of any object's status.
 type Status struct {
@@ -47,6 +53,9 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 // ID names the object.
 func (o *Object) ID() manifest.ID { return manifest.NewID(o.APIVersion, o.Kind, o.Namespace, o.Name) }
 
+// Ref points at the object.
+func (o *Object) Ref() Ref { return Ref{o.ID(), o.APIVersion} }
+
 // Condition returns a condition, or the zero value.
 func (o *Object) Condition(conditionType string) Condition {
 	if i := slices.IndexFunc(o.Status.Conditions, func(c Condition) bool { return c.Type == conditionType }); i >= 0 {
@@ -76,9 +85,7 @@ func (o *Object) Manifest() *manifest.Object {
 	if metadata, ok := fields["metadata"].(map[string]any); ok {
 		delete(metadata, "managedFields")
 	}
-	var node yaml.Node
-	_ = node.Encode(fields) // JSON values always encode
-	return manifest.NewObject(&node)
+	return manifest.NewObject(manifest.NodeOf(fields))
 }
 
 func decode[T any](body []byte, err error) (value T, _ error) {

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -68,8 +69,7 @@ func (c *Client) Resource(ctx context.Context, t Type) (Resource, error) {
 	if resource, ok := builtIn[t]; ok {
 		return resource, nil
 	}
-	entry, _ := c.discovery.LoadOrStore(t.APIVersion, &groupVersion{resources: map[string]Resource{}})
-	known := entry.(*groupVersion)
+	known := c.groupVersion(t)
 	known.Lock()
 	defer known.Unlock()
 	if resource, ok := known.resources[t.Kind]; ok {
@@ -190,7 +190,11 @@ func (c *Client) list(ctx context.Context, q Query) (objects []*Object, version 
 }
 
 // Write says how to write.
-type Write struct{ DryRun, Force bool }
+type Write struct {
+	DryRun, Force bool
+	// Manager takes the place of FieldManager, for a field that is no part of the source.
+	Manager string
+}
 
 func (c *Client) write(ctx context.Context, verb string, q Query, name, contentType string, body any, how Write) (*Object, error) {
 	data, err := json.Marshal(body)
@@ -198,7 +202,7 @@ func (c *Client) write(ctx context.Context, verb string, q Query, name, contentT
 		return nil, err
 	}
 	return decode[*Object](c.do(ctx, verb, q, name, func(r *rest.Request) *rest.Request {
-		r.SetHeader("Content-Type", contentType).Param("fieldManager", FieldManager).Body(data)
+		r.SetHeader("Content-Type", contentType).Param("fieldManager", cmp.Or(how.Manager, FieldManager)).Body(data)
 		if how.DryRun {
 			r.Param("dryRun", metav1.DryRunAll)
 		}
@@ -217,9 +221,14 @@ func (c *Client) Apply(ctx context.Context, t Type, namespace, name string, body
 	return c.write(ctx, "PATCH", Query{Type: t, Namespace: namespace}, name, string(types.ApplyPatchType), body, how)
 }
 
-// Patch sends a JSON or merge patch.
-func (c *Client) Patch(ctx context.Context, o *Object, patchType types.PatchType, body any) (*Object, error) {
-	return c.write(ctx, "PATCH", o.query(), o.Name, string(patchType), body, Write{})
+// Patch sends a merge patch.
+func (c *Client) Patch(ctx context.Context, o *Object, patch any, how Write) (*Object, error) {
+	return c.write(ctx, "PATCH", o.query(), o.Name, string(types.MergePatchType), patch, how)
+}
+
+// MetadataPatch is a merge patch. With a UID or a resource version it holds only for that object or version.
+type MetadataPatch struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
 }
 
 // Create posts a new object.
@@ -239,21 +248,18 @@ func (o *Object) query() Query {
 	return Query{Type: Type{o.APIVersion, o.Kind}, Namespace: o.Namespace}
 }
 
-// Delete removes this very object: one of the same name with another UID is left alone.
-// With unchanged set, it must also still be at the version that was read.
-func (c *Client) Delete(ctx context.Context, o *Object, unchanged bool, how Write) error {
-	options := metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &o.UID}, PropagationPolicy: new(metav1.DeletePropagationBackground)}
-	if unchanged {
-		options.Preconditions.ResourceVersion = &o.ResourceVersion
-	}
-	if how.DryRun {
-		options.DryRun = []string{metav1.DryRunAll}
-	}
-	body, err := json.Marshal(options)
+// Delete removes an object if it is still exactly as it was read. Only the gate may call it.
+func (c *Client) Delete(ctx context.Context, o *Object) error {
+	body, err := json.Marshal(metav1.DeleteOptions{
+		Preconditions:     &metav1.Preconditions{UID: &o.UID, ResourceVersion: &o.ResourceVersion},
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+	})
 	if err != nil {
 		return err
 	}
-	_, err = c.do(ctx, "DELETE", o.query(), o.Name, func(r *rest.Request) *rest.Request { return r.SetHeader("Content-Type", "application/json").Body(body) })
+	_, err = c.do(ctx, "DELETE", o.query(), o.Name, func(r *rest.Request) *rest.Request {
+		return r.SetHeader("Content-Type", "application/json").Body(body)
+	})
 	return ignoreNotFound(err)
 }
 

@@ -2,8 +2,10 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -39,9 +41,52 @@ func (id ID) String() string {
 // Short is the form that flags take: Kind/name.
 func (id ID) Short() string { return id.Kind + "/" + id.Name }
 
-// IsNamedBy reports whether a flag's KIND/NAME or KIND/NAMESPACE/NAME means this object.
+// Names lists the ways in which a flag can name the object, from the shortest to the one that no other shares.
+func (id ID) Names() []string {
+	grouped := id
+	grouped.Kind += "." + cmp.Or(id.Group, "core")
+	return []string{id.Short(), id.String(), grouped.Short(), grouped.String()}
+}
+
+// IsNamedBy reports whether a flag's text can mean this object.
 func (id ID) IsNamedBy(text string) bool {
-	return strings.EqualFold(text, id.Short()) || strings.EqualFold(text, id.String())
+	return slices.ContainsFunc(id.Names(), func(name string) bool { return strings.EqualFold(text, name) })
+}
+
+// NameAmong is the shortest name that means this object and none of the others.
+func (id ID) NameAmong(others []ID) string {
+	for _, name := range id.Names() {
+		alsoMeans := func(other ID) bool { return other.Name == id.Name && other != id && other.IsNamedBy(name) }
+		if !slices.ContainsFunc(others, alsoMeans) {
+			return name
+		}
+	}
+	return id.String()
+}
+
+// Compare orders IDs.
+func (id ID) Compare(other ID) int {
+	return cmp.Or(cmp.Compare(id.String(), other.String()), cmp.Compare(id.Group, other.Group))
+}
+
+// IsNamespace reports whether the object is a Namespace.
+func (id ID) IsNamespace() bool { return id.Is("", "Namespace") }
+
+// IsDefinition reports whether the object is a CRD.
+func (id ID) IsDefinition() bool { return id.Is("apiextensions.k8s.io", "CustomResourceDefinition") }
+
+// Type is the ID without a name and a namespace.
+func (id ID) Type() ID { return ID{Group: id.Group, Kind: id.Kind} }
+
+// Definitions finds the CRDs among objects, by the Type that each defines.
+func Definitions(objects []*Object) map[ID]*Object {
+	definitions := map[ID]*Object{}
+	for _, o := range objects {
+		if o.IsDefinition() {
+			definitions[ID{Group: o.At("spec.group").Text(), Kind: o.At("spec.names.kind").Text()}] = o
+		}
+	}
+	return definitions
 }
 
 // Is reports whether the object is of the given group and kind.

@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/check/fix"
 	"github.com/kfgke/kfgke/internal/check/workload"
-	"github.com/kfgke/kfgke/internal/driver/kcc"
-	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
@@ -22,15 +23,16 @@ import (
 type Document struct {
 	Findings   []finding.Finding    `json:"findings"`
 	Skipped    []finding.Skipped    `json:"skipped,omitzero"`
-	Changes    []*plan.Change       `json:"changes,omitzero"`
+	Changes    []*engine.Change     `json:"changes,omitzero"`
 	Objects    []wait.Status        `json:"objects,omitzero"`
 	Pools      []Pool               `json:"pools,omitzero"`
 	Checks     []finding.Passed     `json:"checks,omitzero"`
 	Placements []workload.Placement `json:"placements,omitzero"`
 	Fixed      []fix.Fixed          `json:"fixed,omitzero"`
-	// Files lists what was written.
+	// Files lists what was written, and Removed what was deleted.
+	Removed   []string     `json:"removed,omitzero"`
 	Files     []string     `json:"files,omitzero"`
-	Manifests []plan.Tree  `json:"manifests,omitzero"`
+	Manifests []tree.Tree  `json:"manifests,omitzero"`
 	Versions  *Versions    `json:"versions,omitempty"`
 	Rules     []rule.Entry `json:"rules,omitzero"`
 	Context   string       `json:"context,omitempty"`
@@ -38,6 +40,11 @@ type Document struct {
 	ExitCode  int          `json:"exitCode"`
 
 	Command string `json:"-"`
+	// Remarks end the text output. AsTree has it show every object.
+	Remarks []string `json:"-"`
+	AsTree  bool     `json:"-"`
+	// Sources holds the text of each file that was read.
+	Sources map[string][]byte `json:"-"`
 	// Checked names the objects that were judged, and Cluster the one cluster among them.
 	Checked []string `json:"-"`
 	Cluster Cluster  `json:"-"`
@@ -74,20 +81,6 @@ type Pool struct {
 	Unproven bool `json:"capacityUnproven,omitempty"`
 }
 
-// PoolsOf sums up the pools that outlast their cluster's creation.
-func PoolsOf(set *kcc.Set) []Pool {
-	var pools []Pool
-	for _, pool := range set.Pools() {
-		if !pool.Temporary {
-			pools = append(pools, Pool{
-				Object: pool.Object.String(), Name: pool.Name, MachineType: pool.MachineType, Provisioning: pool.Provisioning(),
-				GPUType: pool.GPUType, GPUCount: pool.GPUCount, MinNodes: pool.Min, MaxNodes: pool.Max, Unproven: pool.GPUCount > 0 && pool.Initial == 0,
-			})
-		}
-	}
-	return pools
-}
-
 // Add takes a log in, without the credentials that a server may have quoted.
 func (d *Document) Add(log finding.Log) {
 	log = d.Secrets.HideInLog(log)
@@ -105,6 +98,19 @@ func (d *Document) Add(log finding.Log) {
 		all.Skip(skipped.Check, "%s", Redact(skipped.Reason))
 	}
 	d.Skipped = all.Skipped
+}
+
+// Report takes findings in.
+func (d *Document) Report(found ...finding.Finding) { d.Add(finding.Log{Findings: found}) }
+
+// Skip records that a check did not run.
+func (d *Document) Skip(check, reason string) {
+	d.Add(finding.Log{Skipped: []finding.Skipped{{Check: check, Reason: reason}}})
+}
+
+// Remark adds a closing line.
+func (d *Document) Remark(format string, args ...any) {
+	d.Remarks = append(d.Remarks, fmt.Sprintf(format, args...))
 }
 
 // SetObjects takes the objects' states in.
@@ -139,20 +145,24 @@ func writeJSON(w io.Writer, value any) error {
 }
 
 // PlanSummary counts a plan's actions in one line.
-func PlanSummary(changes []*plan.Change) string {
+func PlanSummary(changes []*engine.Change) string {
 	var parts []string
 	for _, kind := range []struct {
-		action plan.Action
+		action engine.Action
 		words  string
 	}{
-		{plan.Create, "to create"}, {plan.Update, "to update"}, {plan.Recreate, "to recreate"}, {plan.Delete, "to delete"},
-		{plan.Blocked, "blocked"}, {plan.Orphan, "orphaned"},
+		{engine.Create, "to create"}, {engine.Update, "to update"}, {engine.Recreate, "to recreate"}, {engine.Delete, "to delete"},
+		{engine.Blocked, "blocked"}, {engine.Orphan, "orphaned"},
 	} {
-		if count := plan.Count(changes, kind.action); count > 0 {
+		if count := engine.Count(changes, kind.action); count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count, kind.words))
 		}
 	}
-	unchanged := fmt.Sprintf("%d unchanged", plan.Count(changes, plan.Unchanged))
+	woken := slices.DeleteFunc(slices.Clone(changes), func(change *engine.Change) bool { return !change.Wake })
+	if len(woken) > 0 {
+		parts = append(parts, fmt.Sprintf("%d to wake", len(woken)))
+	}
+	unchanged := fmt.Sprintf("%d unchanged", engine.Count(changes, engine.Unchanged))
 	if len(parts) == 0 {
 		return "No changes: " + unchanged + "."
 	}

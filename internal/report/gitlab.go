@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
 )
@@ -75,8 +75,8 @@ type counts struct {
 	Delete int `json:"delete"`
 }
 
-func countsOf(changes []*plan.Change) counts {
-	return counts{plan.Count(changes, plan.Create, plan.Recreate), plan.Count(changes, plan.Update), plan.Count(changes, plan.Delete, plan.Recreate)}
+func countsOf(changes []*engine.Change) counts {
+	return counts{engine.Count(changes, engine.Create, engine.Recreate), engine.Count(changes, engine.Update), engine.Count(changes, engine.Delete, engine.Recreate)}
 }
 
 func terraform(w io.Writer, d *Document) error { return writeJSON(w, countsOf(d.Changes)) }

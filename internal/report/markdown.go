@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 )
 
@@ -78,11 +78,11 @@ func Markdown(w io.Writer, d *Document) error {
 	return err
 }
 
-func markdownPlan(out *strings.Builder, changes []*plan.Change) {
+func markdownPlan(out *strings.Builder, changes []*engine.Change) {
 	fmt.Fprintf(out, "**%s**\n\n", PlanSummary(changes))
 	var lines []string
 	for _, change := range changes {
-		if change.Action == plan.Unchanged {
+		if change.Action == engine.Unchanged && change.Note == "" {
 			continue
 		}
 		lines = append(lines, changeHeading(change))

@@ -12,6 +12,9 @@ import (
 // messagesPerObject bounds the lines of an object whose message differs on every try.
 const messagesPerObject = 20
 
+// Update is one look at a running wait.
+type Update = wait.Progress
+
 // Progress shows a wait: a live view on a terminal, else one line per change and a heartbeat.
 type Progress struct {
 	*Printer
@@ -59,8 +62,8 @@ func (p *Progress) log(progress wait.Progress) {
 	}
 	for _, status := range progress.Objects {
 		text := p.news(status)
-		if operation := progress.Operations[status.ID]; operation != "" && text != "" && status.State == wait.Waiting {
-			text += "; GKE: " + Redact(operation)
+		if operation := progress.Activities[status.ID]; operation != "" && text != "" && status.State == wait.Waiting {
+			text += "; " + Redact(operation)
 		}
 		if text == "" || text == p.last[status.ID] {
 			continue
@@ -100,8 +103,8 @@ func (p *Progress) news(status wait.Status) string {
 
 func activity(status wait.Status, progress wait.Progress) string {
 	text := fmt.Sprintf("%s %s %s", clock(status.Elapsed), status.ID.Short(), describe(status))
-	if operation := progress.Operations[status.ID]; operation != "" {
-		text += "; GKE: " + Redact(operation)
+	if operation := progress.Activities[status.ID]; operation != "" {
+		text += "; " + Redact(operation)
 	}
 	return text
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
@@ -27,9 +27,9 @@ func document(line int) *report.Document {
 	d.Add(finding.Log{Findings: []finding.Finding{found, found}, Skipped: []finding.Skipped{{Check: "quota", Reason: awkward}}})
 	d.Cluster.Name = strings.TrimSuffix(awkward, "ya29.a0AfB_secret")
 	d.SetObjects([]wait.Status{{Object: "Kind/a", State: wait.Failed, Message: awkward}, {Object: "Kind/b", State: wait.Ready}})
-	d.Changes = []*plan.Change{
-		{Action: plan.Create, Object: "Kind/b"}, {Action: plan.Recreate, Object: "Kind/c"}, {Action: plan.Orphan, Object: "Kind/d"},
-		{Action: plan.Update, Object: "Kind/a", Fields: []plan.FieldChange{{Field: "spec.x", From: 1, To: "```\n/merge"}}},
+	d.Changes = []*engine.Change{
+		{Action: engine.Create, Object: "Kind/b"}, {Action: engine.Recreate, Object: "Kind/c"}, {Action: engine.Orphan, Object: "Kind/d"},
+		{Action: engine.Update, Object: "Kind/a", Fields: []engine.FieldChange{{Field: "spec.x", From: 1, To: "```\n/merge"}}},
 	}
 	return d
 }

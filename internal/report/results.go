@@ -8,7 +8,8 @@ import (
 
 	"github.com/kfgke/kfgke/internal/check/fix"
 	"github.com/kfgke/kfgke/internal/check/workload"
-	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/engine/wait"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -17,18 +18,18 @@ import (
 // fieldsPerObject bounds the lines of one object in a plan.
 const fieldsPerObject = 60
 
-var actionMarks = map[plan.Action]struct {
+var actionMarks = map[engine.Action]struct {
 	sign string
 	tint color
 }{
-	plan.Create: {"+", green}, plan.Update: {"~", yellow}, plan.Recreate: {"-/+", red}, plan.Delete: {"-", red},
-	plan.Blocked: {"!", red}, plan.Orphan: {"?", yellow}, plan.Unchanged: {"=", dim},
+	engine.Create: {"+", green}, engine.Update: {"~", yellow}, engine.Recreate: {"-/+", red}, engine.Delete: {"-", red},
+	engine.Blocked: {"!", red}, engine.Orphan: {"?", yellow}, engine.Unchanged: {"=", dim},
 }
 
-// Plan prints each change, field by field. A new object's fields are shown for clusters and pools, or with -V.
-func (p *Printer) Plan(changes []*plan.Change) {
+// Plan prints each change, field by field. Of a new object it shows what matters, and the rest with -V.
+func (p *Printer) Plan(changes []*engine.Change) {
 	for _, change := range changes {
-		if change.Action == plan.Unchanged && change.Note == "" && !p.Verbose {
+		if change.Action == engine.Unchanged && change.Note == "" && !p.Verbose {
 			continue
 		}
 		p.colored(actionMarks[change.Action].tint, "%s", changeHeading(change))
@@ -38,7 +39,7 @@ func (p *Printer) Plan(changes []*plan.Change) {
 	}
 }
 
-func changeHeading(change *plan.Change) string {
+func changeHeading(change *engine.Change) string {
 	heading := fmt.Sprintf("%s %s %s", actionMarks[change.Action].sign, change.Action, change.Object)
 	if change.Note != "" {
 		heading += " (" + change.Note + ")"
@@ -46,20 +47,23 @@ func changeHeading(change *plan.Change) string {
 	return heading
 }
 
-func fieldLines(change *plan.Change, verbose bool) []string {
-	if change.Action == plan.Create && !verbose && !strings.HasPrefix(change.Ref.Kind, "Container") {
-		return nil
+func fieldLines(change *engine.Change, verbose bool) (lines []string) {
+	for _, summary := range change.Summary {
+		lines = append(lines, shorten(Redact(summary), 400))
 	}
-	var lines []string
-	for i, field := range change.Fields {
+	fields := change.Fields
+	if change.Action == engine.Create && !verbose {
+		fields = slices.DeleteFunc(slices.Clone(fields), func(field engine.FieldChange) bool { return !field.Matters })
+	}
+	for i, field := range fields {
 		if i == fieldsPerObject && !verbose {
-			return append(lines, fmt.Sprintf("... and %s; -V shows them", finding.Plural(len(change.Fields)-i, "more field")))
+			return append(lines, fmt.Sprintf("... and %s; -V shows them", finding.Plural(len(fields)-i, "more field")))
 		}
 		line := field.Field + ": "
-		if change.Action != plan.Create {
-			line += shorten(Redact(plan.Show(field.From)), 200) + " -> "
+		if change.Action != engine.Create {
+			line += shorten(Redact(tree.Show(field.From)), 200) + " -> "
 		}
-		if line += shorten(Redact(plan.Show(field.To)), 200); field.Effect != "" {
+		if line += shorten(Redact(tree.Show(field.To)), 200); field.Effect != "" {
 			line += "  (" + string(field.Effect) + ")"
 		}
 		lines = append(lines, line)

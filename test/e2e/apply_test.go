@@ -101,9 +101,10 @@ func TestNothingIsWrittenIfOneObjectIsRefused(t *testing.T) {
 func TestNamespaces(t *testing.T) {
 	u := newUser(t)
 	u.project += "-new"
-	u.manifests().json(0, "diff").plans("create kubeflow", "create main", "create gpu").says("validated locally")
+	u.manifests().json(1, "diff").plans("create kubeflow", "create main", "create gpu").finds("namespace-missing")
 	u.json(1, "apply --yes").finds("namespace-missing", "kubectl create")
 	u.write("namespace.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: $PROJECT}\n")
+	u.json(0, "diff").says("validated locally")
 	u.run(0, "apply --yes").says("4 ready")
 	u.json(0, "diff").plans()
 }

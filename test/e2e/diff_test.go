@@ -110,8 +110,8 @@ func TestSavedPlan(t *testing.T) {
 	u.wantInCloud(true, kindPool, "gpu")
 
 	u.run(0, "diff --prune --out .plan.json")
-	u.write(".newer.json", strings.Replace(u.read(".plan.json"), `"format": 1`, `"format": 2`, 1))
-	u.json(1, "apply --yes --plan .newer.json").finds("plan-invalid", "format 2")
+	u.write(".newer.json", strings.Replace(u.read(".plan.json"), `"format": 2`, `"format": 3`, 1))
+	u.json(1, "apply --yes --plan .newer.json").finds("plan-invalid", "format 3")
 	u.json(1, "apply --yes --plan .plan.json --force-conflicts").finds("usage")
 	u.json(0, "apply --yes --plan .plan.json").plans("update main", "delete gpu")
 	u.wantInCloud(false, kindPool, "gpu")
@@ -197,8 +197,10 @@ func TestDiffAgainstAGitRevisionNeedsNoCluster(t *testing.T) {
 	u.run(0, "generate c")
 	u.json(0, "diff c --against HEAD --prune").plans("update kubeflow-system", "create kubeflow-gpu2", "delete kubeflow-gpu")
 	u.run(0, "diff c --against HEAD -o markdown").says("```diff", "totalMaxNodeCount: 8 -> 9", "1 orphaned")
-	u.json(0, "diff c --against HEAD --recreate ContainerCluster/kubeflow --allow-delete ContainerCluster/kubeflow").
-		plans("recreate kubeflow", "recreate kubeflow-system", "create kubeflow-gpu2", "orphan kubeflow-gpu")
+	const recreate = "diff c --against HEAD --recreate ContainerCluster/kubeflow --allow-delete ContainerCluster/kubeflow"
+	u.json(1, recreate).finds("delete-not-allowed", "kubeflow-gpu", "--prune")
+	u.json(0, recreate+" --prune").
+		plans("recreate kubeflow", "recreate kubeflow-system", "create kubeflow-gpu2", "delete kubeflow-gpu")
 	u.edit("c/kfgke.yaml", "e2-standard-8", "e2-standard-4")
 	u.json(1, "diff c --against HEAD").finds("immutable-field", "kfgke.yaml:14")
 	u.json(1, "diff c --against nowhere").finds("git-revision", "GIT_DEPTH")

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/test/sandbox"
 )
 
@@ -51,15 +51,16 @@ spec:
 `, name)
 }
 
+// A bucket's name is global, so without its resourceID the tests would all declare one bucket.
 const bucketYAML = `apiVersion: storage.cnrm.cloud.google.com/v1beta1
 kind: StorageBucket
 metadata: {name: artifacts, namespace: $PROJECT}
-spec: {location: us-central1}
+spec: {location: us-central1, resourceID: artifacts-$PROJECT}
 `
 
-func sameObjects(a, b []plan.Tree) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(a, func(one plan.Tree) bool {
-		return !slices.ContainsFunc(b, func(other plan.Tree) bool { return reflect.DeepEqual(one, other) })
+func sameObjects(a, b []tree.Tree) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(one tree.Tree) bool {
+		return !slices.ContainsFunc(b, func(other tree.Tree) bool { return reflect.DeepEqual(one, other) })
 	})
 }
 

@@ -89,7 +89,7 @@ func TestAChangeOfProjectDoesNotSilentlyLeaveAClusterBehind(t *testing.T) {
 	u := newUser(t)
 	u.run(0, "init moving --project $PROJECT --location us-central1-a")
 	u.run(0, "apply moving --yes")
-	u.edit("moving/kfgke.yaml", "project: "+u.project, "project: other-project")
+	u.edit("moving/kfgke.yaml", "project: "+u.project, "project: "+u.otherProject().project)
 	u.json(0, "diff moving").finds("inventory-elsewhere", u.project)
 }
 

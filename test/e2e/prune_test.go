@@ -167,7 +167,7 @@ func TestTheStoredInventoryHasAFormat(t *testing.T) {
 	if !strings.Contains(stored, `"format":1`) {
 		t.Fatal(stored)
 	}
-	u.write(".inventory.yaml", strings.Replace(stored, `"format":1`, `"format":2`, 1))
+	u.write(".inventory.yaml", strings.Replace(stored, `"format":1`, `"format":3`, 1))
 	u.kubectl("replace -f .inventory.yaml")
 	u.json(1, "apply --yes --prune").finds("inventory-invalid")
 }

@@ -29,8 +29,6 @@ type user struct {
 	*testing.T
 	dir, project string
 	env          []string
-	// longer is added to the bound of each command.
-	longer time.Duration
 }
 
 // offlineUser has no cluster and no credentials.
@@ -116,7 +114,7 @@ type process struct {
 }
 
 func (u *user) prepare(program string, args ...string) *process {
-	ctx, cancel := context.WithTimeout(u.Context(), patience+u.longer)
+	ctx, cancel := context.WithTimeout(u.Context(), patience)
 	u.Cleanup(cancel)
 	p := &process{user: u, command: exec.CommandContext(ctx, program, args...)}
 	p.command.Dir, p.command.Env, p.command.Stdout, p.command.Stderr, p.command.WaitDelay = u.dir, u.env, &p.stdout, &p.stderr, time.Second

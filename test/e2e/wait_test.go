@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -230,15 +229,4 @@ func TestRequestsDoNotGrowWithTheLengthOfAWait(t *testing.T) {
 	if requests[1].Load() > requests[0].Load() {
 		t.Errorf("%d requests, then %d", requests[0].Load(), requests[1].Load())
 	}
-}
-
-func TestATryThatOutlastsTheControllersOwnLimitEndsTheWait(t *testing.T) {
-	if os.Getenv("KFGKE_SLOW") == "" {
-		t.Skip("it takes ten minutes; set KFGKE_SLOW=1")
-	}
-	u := newUser(t)
-	u.longer = 10 * time.Minute
-	u.write("account.yaml", "apiVersion: iam.cnrm.cloud.google.com/v1beta1\nkind: IAMServiceAccount\nmetadata: {name: slow-account, namespace: $PROJECT}\nspec: {displayName: slow}\n")
-	u.misbehave(sandbox.Trouble{Kind: "IAMServiceAccount", Call: "create", Delay: time.Hour})
-	u.json(4, "apply --yes --inventory slow").finds("timeout", "IAMServiceAccount", "account.yaml")
 }

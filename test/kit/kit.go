@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/manifest"
 )
 
 // Today is the date at which tests read the dated tables, so that no result changes with the calendar.
@@ -154,4 +155,15 @@ func Sources(t testing.TB, extensions ...string) (files []string) {
 		return err
 	}))
 	return files
+}
+
+// Objects reads YAML documents as they stand, with no rendering.
+func Objects(t testing.TB, text string) (objects []*manifest.Object) {
+	t.Helper()
+	docs, err := manifest.Parse("objects.yaml", []byte(text), &finding.Log{})
+	Must(t, err)
+	for _, doc := range docs {
+		objects = append(objects, manifest.NewObject(doc, manifest.Layer{File: "objects.yaml", Root: doc}))
+	}
+	return objects
 }

@@ -68,6 +68,8 @@ type Trouble struct {
 	// Delay passes before the answer. Message, if set, is the error.
 	Delay   time.Duration
 	Message string
+	// Held, if set, keeps a create, update or delete under way until it is closed.
+	Held <-chan struct{}
 	// Leaves makes a failed create leave the resource behind, in the ERROR state.
 	Leaves bool
 	// Takes lists the fields that a failed update changes all the same, such as "nodeConfig.taint".
@@ -201,6 +203,12 @@ func (c *Cloud) operate(ctx context.Context, resource Resource, call string, cha
 	c.lock.Lock()
 	c.busy[id] = true
 	c.lock.Unlock()
+	if trouble.Held != nil {
+		select {
+		case <-trouble.Held:
+		case <-ctx.Done():
+		}
+	}
 	select {
 	case <-time.After(trouble.Delay):
 	case <-ctx.Done():

@@ -54,9 +54,10 @@ func (c *Cloud) routes() http.Handler {
 		compute + "/aggregated/acceleratorTypes": acceleratorZones,
 	} {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			api := Resource{ID: ID{Project: r.PathValue("project"), Kind: "API"}}
 			if r.Header.Get("Authorization") != "Bearer "+c.Token {
 				refuse(w, http.StatusUnauthorized, "Request had invalid authentication credentials.")
-			} else if err := c.fault(Resource{ID: ID{Project: r.PathValue("project"), Kind: "API"}}, "read"); err != nil {
+			} else if err := c.fault(api, "read"); err != nil {
 				refuse(w, http.StatusForbidden, err.Error())
 			} else {
 				c.lock.Lock()

@@ -11,7 +11,6 @@ import (
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/google/facts"
-	"github.com/kfgke/kfgke/internal/manifest"
 )
 
 // need is what one pool asks of the quota.
@@ -23,31 +22,8 @@ type need struct {
 	exists, unsure bool
 }
 
-// NameOf locates the cluster that an object is, or belongs to.
-func NameOf(set *kcc.Set, o *manifest.Object) api.ClusterName {
-	name := kcc.CloudName(o).Text()
-	if o.Kind == kcc.KindPool {
-		name = set.NameOf(kcc.KindCluster, o.At("spec.clusterRef"))
-	}
-	return api.ClusterName{Project: set.Project(o), Location: o.At("spec.location").Text(), Name: name}
-}
-
-// Exists asks GKE whether a cluster or pool is there.
-func Exists(ctx context.Context, client *api.Client, set *kcc.Set, o *manifest.Object) (bool, error) {
-	var err error
-	if o.Kind == kcc.KindPool {
-		_, err = client.Pool(ctx, NameOf(set, o), kcc.CloudName(o).Text())
-	} else {
-		_, err = client.Cluster(ctx, NameOf(set, o))
-	}
-	if api.IsNotFound(err) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
 func (c *checker) needOf(ctx context.Context, pool kcc.Pool, cpus int) need {
-	exists, err := Exists(ctx, c.client, c.set, pool.Object)
+	exists, err := kcc.Exists(ctx, c.client, c.set, pool.Object)
 	return need{Pool: pool, cpus: cpus, exists: exists, unsure: err != nil}
 }
 

@@ -132,7 +132,7 @@ func (c *checker) missingTarget(reference kcc.Reference) {
 
 // Each object of a cycle waits for the next one.
 func cycles(c *checker) {
-	for _, reference := range c.Graph().Cycles {
+	for _, reference := range c.Cycles() {
 		c.Add(reference.Name().
 			Errorf(rule.RefCycle, "%s leads back to this object, so neither can become ready", reference.Target().Short()).
 			WithFix(`use "external" for one reference of the cycle`))

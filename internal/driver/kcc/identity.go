@@ -2,8 +2,10 @@ package kcc
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -19,14 +21,16 @@ func (s *Set) Email(reference manifest.Field) string {
 }
 
 // Member is whom an IAMPolicyMember grants its role to.
-func (s *Set) Member(o *manifest.Object) string {
-	if reference := o.At("spec.memberFrom.serviceAccountRef"); reference.Exists() {
+func (s *Set) Member(o *manifest.Object) string { return s.memberAt(o.At("spec")) }
+
+func (s *Set) memberAt(block manifest.Field) string {
+	if reference := block.At("memberFrom.serviceAccountRef"); reference.Exists() {
 		return "serviceAccount:" + s.Email(reference)
 	}
-	for _, other := range o.At("spec.memberFrom").Entries() {
+	for _, other := range block.Key("memberFrom").Entries() {
 		return other.Name() + ":" + other.Key("name").Text()
 	}
-	return o.At("spec.member").Text()
+	return block.Key("member").Text()
 }
 
 // NameOf is the cloud name of what a reference points at, by either of its forms.
@@ -43,43 +47,66 @@ func (s *Set) NameOf(kind string, reference manifest.Field) string {
 func lastSegment(text string) string { return text[strings.LastIndex(text, "/")+1:] }
 
 // parents are the references that form part of a resource's cloud name.
-var parents = map[string]bool{"clusterRef": true, "instanceRef": true, "keyRingRef": true, "routerRef": true, "managedZoneRef": true, "bucketRef": true}
+var parents = strings.Fields(`clusterRef instanceRef keyRingRef cryptoKeyRef routerRef managedZoneRef bucketRef
+	datasetRef databaseRef tableRef namespaceRef`)
 
-// CloudIdentity is equal for two objects that stand for one cloud resource. Deleting either
-// deletes the resource, while the other stays Ready. It is "" for other objects.
-func (s *Set) CloudIdentity(o *manifest.Object) string {
-	if !Manages(o.ID) {
-		return ""
-	}
-	if resource := o.At("spec.resourceRef"); resource.Exists() && strings.HasPrefix(o.Kind, "IAM") {
-		kind := resource.Key("kind").Text()
-		return strings.Join([]string{o.Kind, kind, cmp.Or(s.NameOf(kind, resource), s.Project(o)), o.At("spec.role").Text(), s.Member(o),
-			o.At("spec.condition.title").Text(), o.At("spec.condition.expression").Text()}, "|")
-	}
-	if o.Kind == "StorageBucket" { // bucket names are global
-		return o.Kind + "|" + CloudName(o).Text()
-	}
-	parts := []string{o.Kind, s.Project(o), CloudName(o).Text(), o.At("spec.host").Text()}
-	if o.Kind != "SQLInstance" { // instance names are unique in their project
-		parts = append(parts, o.At("spec.location").Or(o.At("spec.region")).Or(o.At("spec.zone")).Text())
-	}
-	for _, reference := range References(o) {
-		if parents[reference.Key] && len(reference.Field.Path) == 2 {
-			parts = append(parts, s.NameOf(reference.Kind, reference.Field))
-		}
-	}
-	return strings.Join(parts, "|")
+// isGrant reports whether an object gives roles on another resource.
+func isGrant(o *manifest.Object) bool {
+	return Manages(o.ID) && strings.HasPrefix(o.Kind, "IAM") && o.At("spec.resourceRef").Exists()
 }
 
-// Parent returns the object of the set that takes this one with it when it is deleted, or nil.
-func (s *Set) Parent(o *manifest.Object) *manifest.Object {
-	if o.Kind == KindPool {
-		return s.ClusterOf(o)
+// grantedOn names the resource of a grant.
+func (s *Set) grantedOn(grant *manifest.Object) string {
+	resource := grant.At("spec.resourceRef")
+	kind := resource.Key("kind").Text()
+	return kind + " " + cmp.Or(s.NameOf(kind, resource), s.Project(grant))
+}
+
+func locationOf(o *manifest.Object) string {
+	return o.At("spec.location").Or(o.At("spec.region")).Or(o.At("spec.zone")).Text()
+}
+
+// CloudIdentity is equal for two objects that stand for one cloud resource. It is "" for other objects.
+func (s *Set) CloudIdentity(o *manifest.Object) string {
+	var parts []string
+	switch {
+	case !Manages(o.ID):
+		return ""
+	case isGrant(o):
+		condition := o.At("spec.condition")
+		parts = []string{
+			s.grantedOn(o), o.At("spec.role").Text(), s.Member(o), o.At("spec.service").Text(),
+			condition.Key("title").Text(), condition.Key("expression").Text(),
+		}
+	case hasGlobalName(o.Kind):
+		parts = []string{CloudName(o).Text()}
+	default:
+		parts = append(s.placeOf(o), CloudName(o).Text(), o.At("spec.host").Text())
+	}
+	return o.Kind + " " + strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
+}
+
+func hasGlobalName(kind string) bool { return kind == "StorageBucket" || kind == kindProject }
+
+// placeOf lists what a resource's name is unique within.
+func (s *Set) placeOf(o *manifest.Object) []string {
+	place := []string{s.Project(o)}
+	if o.Kind != "SQLInstance" { // instance names are unique in their project
+		place = append(place, locationOf(o))
 	}
 	for _, reference := range References(o) {
-		if (parents[reference.Key] || reference.Key == "resourceRef") && len(reference.Field.Path) == 2 {
-			return s.Resolve(reference)
+		if slices.Contains(parents, reference.Key) && len(reference.Field.Path) == 2 {
+			place = append(place, s.NameOf(reference.Kind, reference.Field))
 		}
 	}
-	return nil
+	return place
+}
+
+// ClusterName locates a cluster in GKE, or a pool's cluster.
+func (s *Set) ClusterName(o *manifest.Object) api.ClusterName {
+	name := CloudName(o).Text()
+	if o.Kind == KindPool {
+		name = s.NameOf(KindCluster, o.At("spec.clusterRef"))
+	}
+	return api.ClusterName{Project: s.Project(o), Location: o.At("spec.location").Text(), Name: name}
 }

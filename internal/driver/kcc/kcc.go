@@ -1,5 +1,5 @@
-// Package kcc knows what Config Connector's objects mean: their cloud names, their references,
-// which of their fields are frozen, and in which order they can become ready.
+// Package kcc knows what Config Connector's objects mean: the cloud resources that they stand for, their
+// references, what an edit or a deletion does, and what their status says. It is the engine's driver for them.
 package kcc
 
 import (
@@ -18,6 +18,7 @@ const (
 	DeletionPolicy    = Prefix + "deletion-policy"
 	StateIntoSpec     = Prefix + "state-into-spec"
 	Finalizer         = Prefix + "finalizer"
+	DefenderFinalizer = Prefix + "deletion-defender"
 	ReservationKey    = "compute.googleapis.com/reservation-name"
 )
 
@@ -28,6 +29,8 @@ const (
 	KindAccount = "IAMServiceAccount"
 	KindMember  = "IAMPolicyMember"
 	KindService = "Service"
+
+	kindProject = "Project"
 )
 
 // Manages reports whether an object stands for a cloud resource. The operator's own kinds do not.
@@ -52,6 +55,8 @@ type Set struct {
 	byName  map[nameKey]*manifest.Object
 	byKind  map[string][]*manifest.Object
 	pools   []Pool
+	// definitions holds the CRDs, by the type that each defines.
+	definitions map[manifest.ID]*manifest.Object
 }
 
 // References name a kind but no group.
@@ -60,6 +65,7 @@ type nameKey struct{ kind, namespace, name string }
 // NewSet indexes objects. Of two with one name, the first wins.
 func NewSet(objects []*manifest.Object) *Set {
 	s := &Set{Objects: objects, byName: map[nameKey]*manifest.Object{}, byKind: map[string][]*manifest.Object{}}
+	s.definitions = manifest.Definitions(objects)
 	for _, o := range objects {
 		if key := (nameKey{o.Kind, o.Namespace, o.Name}); s.byName[key] == nil && (Manages(o.ID) || o.Kind != KindService) {
 			s.byName[key] = o
@@ -76,6 +82,9 @@ func (s *Set) Find(kind, namespace, name string) *manifest.Object {
 
 // OfKind lists the objects of a kind.
 func (s *Set) OfKind(kind string) []*manifest.Object { return s.byKind[kind] }
+
+// DefinitionOf returns the CRD of an object's kind, if the set declares it.
+func (s *Set) DefinitionOf(o *manifest.Object) *manifest.Object { return s.definitions[o.Type()] }
 
 // DeclaredProject is the project that the source names for an object. Without one, the
 // namespace on the management cluster decides.

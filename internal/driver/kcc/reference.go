@@ -57,23 +57,33 @@ func References(o *manifest.Object) []Reference {
 	}
 	var found []Reference
 	o.At("spec").Visit(func(f manifest.Field) bool {
-		key := f.Name()
-		if _, isItem := manifest.IndexOf(key); isItem {
-			key = strings.TrimSuffix(f.Path[len(f.Path)-2], "s")
+		reference, isReference := referenceAt(f)
+		if isReference {
+			found = append(found, reference)
 		}
-		if !strings.HasSuffix(key, "Ref") || f.Node.Kind != yaml.MappingNode {
-			return true
-		}
-		reference := Reference{ReferenceType{Key: key, Kind: f.Key("kind").Text()}, f}
-		for _, known := range referenceTypes() {
-			if known.Key == key && slices.ContainsFunc(known.On, func(prefix string) bool { return strings.HasPrefix(o.Kind, prefix) }) {
-				reference.ReferenceType = known
-			}
-		}
-		found = append(found, reference)
-		return false
+		return !isReference
 	})
 	return found
+}
+
+// referenceAt reads a field as a reference, and reports whether its key says that it is one.
+func referenceAt(f manifest.Field) (Reference, bool) {
+	key := f.Name()
+	if _, isItem := manifest.IndexOf(key); isItem {
+		key = strings.TrimSuffix(f.Path[len(f.Path)-2], "s")
+	}
+	reference := Reference{ReferenceType{Key: key}, f}
+	if !strings.HasSuffix(key, "Ref") || f.Node.Kind != yaml.MappingNode {
+		return reference, false
+	}
+	reference.Kind = f.Key("kind").Text()
+	isOn := func(prefix string) bool { return strings.HasPrefix(f.Object.Kind, prefix) }
+	for _, known := range referenceTypes() {
+		if known.Key == key && slices.ContainsFunc(known.On, isOn) {
+			reference.ReferenceType = known
+		}
+	}
+	return reference, true
 }
 
 // Resolve returns the object of the set that a reference names, or nil.

@@ -2,109 +2,124 @@ package apply
 
 import (
 	"context"
-	"errors"
 	"slices"
+	"strconv"
 	"time"
 
-	"github.com/sethvargo/go-retry"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/csaupgrade"
 
-	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/plan"
-	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
-// metadataPatch is a merge patch that holds only for the object, or the version of it, that it names.
-type metadataPatch struct {
-	Metadata metav1.ObjectMeta `json:"metadata"`
+// writeInOrder writes each object once what it needs is ready, and waits for all.
+func (r *run) writeInOrder(ctx context.Context) {
+	job := r.job(r.goals(r.plan.Changes, r.Drivers.Order(r.Engine.Objects)))
+	job.Write = func(ctx context.Context, id manifest.ID, _ time.Time) (*kube.Object, error) {
+		return r.write(ctx, r.changes[id])
+	}
+	r.Outcome.Objects = append(r.Outcome.Objects, r.await(ctx, job)...)
+	r.Merge(r.unconfirmed(r.plan.Changes))
 }
 
-// briefly retries what a moment mends: a controller's write in between, or a CRD that is not yet served.
-func briefly(ctx context.Context, try func(context.Context) error, passes func(error) bool) error {
-	return retry.Do(ctx, retry.WithMaxRetries(20, retry.NewConstant(250*time.Millisecond)), func(ctx context.Context) error {
-		err := try(ctx)
-		if passes(err) {
-			return retry.RetryableError(err)
-		}
-		return err
-	})
-}
-
-func (r *run) write(ctx context.Context, id manifest.ID) (written *kube.Object, err error) {
-	change := r.changes[id]
-	ref := change.Ref
-	if change.Live != nil && change.Action != plan.Recreate {
-		if err := r.takeOverFields(ctx, change); err != nil {
-			return nil, plan.Refusal(r.Client, change, err)
+// writeAll writes without waiting: Namespaces and CRDs first, and what is woken last, after its parent.
+func (r *run) writeAll(ctx context.Context) {
+	var first, rest, woken []*engine.Change
+	for _, change := range r.plan.Changes {
+		switch {
+		case change.Wake:
+			woken = append(woken, change)
+		case !change.Sends():
+		case change.Ref.IsNamespace() || change.Ref.IsDefinition():
+			first = append(first, change)
+		default:
+			rest = append(rest, change)
 		}
 	}
-	err = briefly(ctx, func(ctx context.Context) error {
-		written, err = r.Client.Apply(ctx, ref.Type(), ref.Namespace, ref.Name, change.Body, kube.Write{Force: change.Force})
-		return err
-	}, func(err error) bool { return errors.Is(err, kube.ErrNotServed) })
+	for _, batch := range [][]*engine.Change{first, rest, woken} {
+		err := kube.Each(ctx, batch, func(ctx context.Context, change *engine.Change) error {
+			_, err := r.write(ctx, change)
+			return err
+		})
+		if err != nil {
+			r.fail("write the objects", err)
+			return
+		}
+	}
+	r.Skip("readiness", "--no-wait was given; `kfgke wait` follows the objects")
+}
+
+func (r *run) write(ctx context.Context, change *engine.Change) (written *kube.Object, err error) {
+	if change.Sends() {
+		written, err = r.send(ctx, change)
+	}
+	if change.Wake && err == nil {
+		written, err = r.wake(ctx, change)
+	}
 	if err != nil {
-		return nil, plan.Refusal(r.Client, change, err)
+		return nil, plan.Refusal(r.Target, change, err)
 	}
-	r.wrote.Store(true)
-	r.written.Store(id, string(written.UID))
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.written[change.Ref.ID] = string(written.UID)
 	return written, nil
 }
 
-// takeOverFields moves what kubectl wrote to our manager, so that a field can be removed later.
-func (r *run) takeOverFields(ctx context.Context, change *plan.Change) error {
-	managers := sets.New(plan.KubectlManagers...).Insert(kube.FieldManager)
-	isOursToTake := func(entry metav1.ManagedFieldsEntry) bool {
-		return managers.Has(entry.Manager) && (entry.Manager != kube.FieldManager || entry.Operation == metav1.ManagedFieldsOperationUpdate)
+func (r *run) send(ctx context.Context, change *engine.Change) (written *kube.Object, err error) {
+	if change.Live != nil && change.Action != engine.Recreate {
+		if err := r.takeOverFields(ctx, change); err != nil {
+			return nil, err
+		}
 	}
+	ref, how := change.Ref, kube.Write{Force: change.Force}
+	awaitsSchema := func(err error) bool { return plan.AwaitsSchema(change, err) }
+	err = kube.Briefly(ctx, awaitsSchema, func(ctx context.Context) error {
+		written, err = r.Client.Apply(ctx, ref.Type(), ref.Namespace, ref.Name, change.Body, how)
+		return err
+	})
+	return written, err
+}
+
+// wake changes a label, which has a controller look at the object at once.
+func (r *run) wake(ctx context.Context, change *engine.Change) (*kube.Object, error) {
+	labels := map[string]string{engine.WakeLabel: strconv.FormatInt(time.Now().UnixMilli(), 10)}
+	patch := kube.MetadataPatch{Metadata: metav1.ObjectMeta{UID: change.Live.UID, Labels: labels}}
+	return r.Client.Patch(ctx, change.Live, patch, kube.Write{Manager: engine.WakeManager})
+}
+
+var ownManagers = sets.New(plan.KubectlManagers...).Insert(kube.FieldManager)
+
+func isOursToTake(entry metav1.ManagedFieldsEntry) bool {
+	applied := entry.Manager == kube.FieldManager && entry.Operation == metav1.ManagedFieldsOperationApply
+	return ownManagers.Has(entry.Manager) && !applied
+}
+
+// takeOverFields moves what kubectl wrote to our manager, so that a field can be removed later.
+func (r *run) takeOverFields(ctx context.Context, change *engine.Change) error {
 	if !slices.ContainsFunc(change.Live.ManagedFields, isOursToTake) {
 		return nil
 	}
-	return briefly(ctx, func(ctx context.Context) error {
+	return kube.Briefly(ctx, apierrors.IsConflict, func(ctx context.Context) error {
 		live, err := r.Client.Get(ctx, change.Ref.Type(), change.Ref.Namespace, change.Ref.Name)
 		if live == nil {
 			return err
 		}
-		upgraded := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{ResourceVersion: live.ResourceVersion, ManagedFields: live.ManagedFields}}
+		upgraded := &metav1.PartialObjectMetadata{}
+		upgraded.ResourceVersion, upgraded.ManagedFields = live.ResourceVersion, live.ManagedFields
 		for i, entry := range upgraded.ManagedFields {
 			if isOursToTake(entry) { // csaupgrade passes over kubectl's own server-side applies
 				upgraded.ManagedFields[i].Operation = metav1.ManagedFieldsOperationUpdate
 			}
 		}
-		if err := csaupgrade.UpgradeManagedFields(upgraded, managers, kube.FieldManager); err != nil {
+		if err := csaupgrade.UpgradeManagedFields(upgraded, ownManagers, kube.FieldManager); err != nil {
 			return err
 		}
-		_, err = r.Client.Patch(ctx, live, types.MergePatchType, metadataPatch{upgraded.ObjectMeta})
+		_, err = r.Client.Patch(ctx, live, kube.MetadataPatch{Metadata: upgraded.ObjectMeta}, kube.Write{})
 		return err
-	}, apierrors.IsConflict)
-}
-
-// delete acts only on the object that the plan saw: every request names its UID.
-func (r *run) delete(ctx context.Context, id manifest.ID) (*kube.Object, error) {
-	change := r.changes[id]
-	err := briefly(ctx, func(ctx context.Context) error {
-		live, err := r.Client.Get(ctx, change.Ref.Type(), id.Namespace, id.Name)
-		switch {
-		case live == nil || live.UID != change.Live.UID || live.DeletionTimestamp != nil:
-			return err
-		case change.NeverStarted && len(live.Finalizers) > 0:
-			return finding.Errorf(rule.PlanStale, "Config Connector has begun work on %s since the plan, so it is not deleted", id.Short()).WithFix("plan again")
-		case change.Abandon && live.Annotations[kcc.DeletionPolicy] != "abandon":
-			patch := metadataPatch{metav1.ObjectMeta{ResourceVersion: live.ResourceVersion, Annotations: map[string]string{kcc.DeletionPolicy: "abandon"}}}
-			if live, err = r.Client.Patch(ctx, live, types.MergePatchType, patch); err != nil {
-				return err
-			}
-		}
-		if err = r.Client.Delete(ctx, live, change.NeverStarted || change.Abandon, kube.Write{}); err == nil {
-			r.wrote.Store(true)
-		}
-		return err
-	}, apierrors.IsConflict)
-	return nil, err
+	})
 }

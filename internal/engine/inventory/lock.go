@@ -28,16 +28,17 @@ var ErrLockLost = errors.New("another run took the lock")
 
 // Lock is a held Lease.
 type Lock struct {
-	client *kube.Client
-	lease  coordinationv1.Lease
-	stop   context.CancelFunc
-	done   chan struct{}
+	home  Home
+	lease coordinationv1.Lease
+	stop  context.CancelFunc
+	done  chan struct{}
 }
 
 // Acquire takes the inventory's lock. A holder that is alive is reported as soon as it renews;
 // one that died is waited out. The returned context ends if the lock is lost.
-func (i *Inventory) Acquire(ctx context.Context, client *kube.Client, holder string, waiting func(holder string)) (*Lock, context.Context, error) {
-	lock := &Lock{client: client, done: make(chan struct{})}
+func (i *Inventory) Acquire(ctx context.Context, holder string, waiting func(string)) (*Lock, context.Context, error) {
+	client := i.Client
+	lock := &Lock{home: i.Home, done: make(chan struct{})}
 	holder += " [" + strings.ToLower(rand.Text()[:6]) + "]"
 	lock.lease.TypeMeta = metav1.TypeMeta{APIVersion: kube.Leases.APIVersion, Kind: kube.Leases.Kind}
 	lock.lease.Name, lock.lease.Namespace, lock.lease.Labels = i.Name(), i.Namespace, map[string]string{Label: i.ID}
@@ -54,6 +55,7 @@ func (i *Inventory) Acquire(ctx context.Context, client *kube.Client, holder str
 			spec := kube.As[coordinationv1.Lease](current).Spec
 			if left := remaining(spec); left > 0 && *spec.HolderIdentity != holder {
 				busy := finding.Errorf(rule.Locked, "%s holds the lock on the inventory %q", *spec.HolderIdentity, i.ID).
+					AsTemporary().
 					WithFix("wait for that run to end; if it dies, the lock (Lease %s/%s) expires within %s", i.Namespace, i.Name(), LeaseDuration)
 				if firstSeen == "" {
 					firstSeen = current.ResourceVersion
@@ -90,7 +92,7 @@ func remaining(spec coordinationv1.LeaseSpec) time.Duration {
 
 func (l *Lock) save(ctx context.Context) error {
 	l.lease.Spec.RenewTime = new(metav1.NowMicro())
-	saved, err := l.client.Save(ctx, kube.Leases, &l.lease)
+	saved, err := l.home.Client.Save(ctx, kube.Leases, &l.lease)
 	if err == nil {
 		l.lease.ResourceVersion = saved.ResourceVersion
 	}
@@ -99,7 +101,7 @@ func (l *Lock) save(ctx context.Context) error {
 
 // stillOurs reads the Lease, and returns it if it names this holder.
 func (l *Lock) stillOurs(ctx context.Context) (*kube.Object, error) {
-	current, err := l.client.Get(ctx, kube.Leases, l.lease.Namespace, l.lease.Name)
+	current, err := l.home.Client.Get(ctx, kube.Leases, l.lease.Namespace, l.lease.Name)
 	if current == nil {
 		return nil, err
 	}
@@ -139,6 +141,6 @@ func (l *Lock) Release(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), kube.DiagnosisTime) // an interrupt has ended ctx
 	defer cancel()
 	if current, _ := l.stillOurs(ctx); current != nil {
-		_ = l.client.Delete(ctx, current, true, kube.Write{})
+		_ = l.home.Discard(ctx, l.home.Client, current)
 	}
 }

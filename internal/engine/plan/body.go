@@ -2,59 +2,53 @@ package plan
 
 import (
 	"encoding/base64"
-	"reflect"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/inventory"
-	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
 // serverMetadata comes along with `kubectl get -o yaml`, and must not be sent back.
-var serverMetadata = []string{
-	"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields", "selfLink",
-}
+var serverMetadata = strings.Fields(
+	"uid resourceVersion generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink")
 
-// bodyOf is the object as a first apply sends it.
-func bodyOf(o *manifest.Object, inventoryID string) Tree {
-	body := treeOf(o.Map())
+// bodyOf is the object as a first apply sends it, before its driver has prepared it.
+func bodyOf(o *manifest.Object) tree.Tree {
+	body := tree.Of(o.Map())
 	dropNulls(body)
 	delete(body, "status")
 	for _, key := range serverMetadata {
-		setAt(body, nil, "metadata", key)
+		tree.Set(body, nil, "metadata", key)
 	}
-	setAt(body, nil, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
-	if kcc.Manages(o.ID) {
-		// A finalizer says that Config Connector has reached Google Cloud, so only it may add one.
-		setAt(body, nil, "metadata", "finalizers")
-	}
-	if inventoryID != "" {
-		setAt(body, inventoryID, "metadata", "labels", inventory.Label)
-	}
+	tree.Set(body, nil, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
 	if o.Is("", "Secret") {
-		// The server stores only data, so a key removed from stringData would stay for ever.
-		plain, _ := body["stringData"].(Tree)
-		for key := range plain {
-			if text, isText := plain[key].(string); isText {
-				setAt(body, base64.StdEncoding.EncodeToString([]byte(text)), "data", key)
-				delete(plain, key)
-			}
-		}
-		if len(plain) == 0 {
-			delete(body, "stringData")
-		}
+		encodeStringData(body)
 	}
 	return body
 }
 
+// encodeStringData sends what the server stores. A key that is removed from stringData would stay for ever.
+func encodeStringData(secret tree.Tree) {
+	plain, _ := secret["stringData"].(tree.Tree)
+	for key := range plain {
+		if text, isText := plain[key].(string); isText {
+			tree.Set(secret, base64.StdEncoding.EncodeToString([]byte(text)), "data", key)
+			delete(plain, key)
+		}
+	}
+	if len(plain) == 0 {
+		delete(secret, "stringData")
+	}
+}
+
 func dropNulls(value any) {
 	switch value := value.(type) {
-	case Tree:
+	case tree.Tree:
 		for key, child := range value {
 			if child == nil {
 				delete(value, key)
@@ -68,59 +62,60 @@ func dropNulls(value any) {
 	}
 }
 
-// inCloud reports whether Config Connector has ever seen the resource exist.
-func inCloud(live *kube.Object) bool {
-	return live.Status.SelfLink != "" || live.Status.Endpoint != "" || live.Condition("Ready").Status == "True"
+func treeOf(live *kube.Object) tree.Tree {
+	fields := live.Map()
+	tree.Set(fields, nil, "metadata", "managedFields")
+	return tree.Of(fields)
 }
 
-// neverStarted reports whether Config Connector has not got as far as Google Cloud.
-func neverStarted(live *kube.Object) bool {
-	return len(live.Finalizers) == 0 && !inCloud(live) && strings.HasPrefix(live.Condition("Ready").Reason, "Dependency")
+// declaredMetadata are the keys of metadata that a person writes, each with the entries that tools add.
+var declaredMetadata = map[string][]string{
+	"labels":          {inventory.Label},
+	"annotations":     {corev1.LastAppliedConfigAnnotation, inventory.NamespaceAnnotation},
+	"finalizers":      nil,
+	"ownerReferences": nil,
 }
 
-// keepLive puts into a body the live values that cannot change and no longer matter.
-func keepLive(o *manifest.Object, body, live Tree, exists bool) (notes []finding.Finding) {
-	if !kcc.Manages(o.ID) {
-		return nil
+// content is what a person declares of an object: no status, and none of the server's or our own bookkeeping.
+func content(object tree.Tree) tree.Tree {
+	declared := tree.Of(object)
+	metadata, _ := declared["metadata"].(tree.Tree)
+	for _, key := range []string{"apiVersion", "kind", "status", "metadata"} {
+		delete(declared, key)
 	}
-	annotation := func(key string) []string { return []string{"metadata", "annotations", key} }
-	keep := func(keys ...string) (changed bool) {
-		changed = valueAt(body, keys...) != nil && !reflect.DeepEqual(valueAt(body, keys...), valueAt(live, keys...))
-		setAt(body, valueAt(live, keys...), keys...)
-		return changed
-	}
-	if valueAt(live, annotation(kcc.StateIntoSpec)...) != nil && keep(annotation(kcc.StateIntoSpec)...) {
-		notes = append(notes, o.Annotation(kcc.StateIntoSpec).Infof(rule.KeptLive, "state-into-spec cannot change, so it stays %s", textAt(live, annotation(kcc.StateIntoSpec)...)))
-	}
-	if project := textAt(live, annotation(kcc.ProjectID)...); valueAt(body, annotation(kcc.ProjectID)...) == nil && project != "" {
-		keep(annotation(kcc.ProjectID)...)
-	}
-	if valueAt(body, "spec", "resourceID") == nil && textAt(live, "spec", "resourceID") == o.Name {
-		keep("spec", "resourceID")
-	}
-	bootstrapOnly := kcc.RemovesDefaultPool(o) && textAt(live, annotation(kcc.RemoveDefaultPool)...) == "true"
-	if kcc.Is(o.ID, kcc.KindCluster) && bootstrapOnly && exists {
-		_, differs := firstMissing(valueAt(body, "spec", "nodeConfig"), valueAt(live, "spec", "nodeConfig"))
-		keep("spec", "nodeConfig")
-		// Without a nodeConfig the annotation has nothing to allow; with one, adding it cures a failing cluster.
-		if valueAt(body, annotation(kcc.AllowNodeConfig)...) == nil || valueAt(live, "spec", "nodeConfig") == nil {
-			keep(annotation(kcc.AllowNodeConfig)...)
+	for key, added := range declaredMetadata {
+		entries, _ := metadata[key].(tree.Tree)
+		for _, entry := range added {
+			delete(entries, entry)
 		}
-		if differs {
-			notes = append(notes, o.At("spec.nodeConfig").Infof(rule.KeptLive, "the cluster's own nodeConfig served only its removed default pool, so it stays as it was created"))
+		if len(entries)+len(tree.Items(metadata[key])) > 0 {
+			tree.Set(declared, metadata[key], "metadata", key)
 		}
 	}
-	return notes
+	return declared
 }
 
-// FirstDifference names a field in which a live Config Connector object is not what the source declares.
-// Other kinds have their values rewritten by the server, so only a dry run can tell.
-func FirstDifference(o *manifest.Object, live *kube.Object) string {
-	if !kcc.Manages(o.ID) {
+func fieldChanges(id manifest.ID, before, after tree.Tree) []engine.FieldChange {
+	before, after = content(before), content(after)
+	changes := []engine.FieldChange{}
+	for _, leaf := range tree.Compare(before, after) {
+		if len(leaf.Path) > 0 {
+			changes = append(changes, engine.FieldChange{Field: leaf.Path.String(), From: leaf.From, To: leaf.To, Path: leaf.Path})
+		}
+	}
+	hideSecrets(id, changes, before, after)
+	return changes
+}
+
+// FirstDifference names a field in which a live object's spec is not what the source declares.
+// It is "" for the kinds whose values the server rewrites, where only a dry run can tell.
+func FirstDifference(driver engine.Driver, o *manifest.Object, live *kube.Object) string {
+	if !driver.StoresAsSent() {
 		return ""
 	}
-	body, current := bodyOf(o, ""), treeOf(live.Map())
-	keepLive(o, body, current, inCloud(live))
-	field, _ := firstMissing(Tree{"spec": body["spec"]}, Tree{"spec": current["spec"]})
+	edit := engine.Edit{Change: &engine.Change{Ref: kube.RefOf(o), Source: o, Live: live, Body: bodyOf(o)}}
+	edit.Before = treeOf(live)
+	driver.Prepare(&edit)
+	field, _ := tree.FirstMissing(tree.Tree{"spec": edit.Body["spec"]}, tree.Tree{"spec": edit.Before["spec"]})
 	return field
 }

@@ -2,92 +2,124 @@ package plan
 
 import (
 	"context"
-	"errors"
-	"net/http"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
-// dryRun has the server judge every object that would be written.
+// dryRun has the server judge every object that would be written. CRDs go first: the server cannot judge
+// an object by a schema that it does not have yet.
 func (p *planner) dryRun(ctx context.Context) error {
+	var first, rest []*draft
+	for _, d := range p.drafts {
+		if d.Ref.IsDefinition() {
+			first = append(first, d)
+		} else {
+			rest = append(rest, d)
+		}
+	}
+	if err := p.tryAll(ctx, first); err != nil {
+		return err
+	}
+	definitions := manifest.Definitions(p.Objects)
+	for _, d := range rest {
+		definition := definitions[d.Ref.ID.Type()]
+		d.NewSchema = definition != nil && p.byID[definition.ID].Action != engine.Unchanged
+	}
+	return p.tryAll(ctx, rest)
+}
+
+func (p *planner) tryAll(ctx context.Context, drafts []*draft) error {
 	var lock sync.Mutex
-	return kube.Each(ctx, p.Changes, func(ctx context.Context, change *Change) error {
-		if !change.Writes() {
+	return kube.Each(ctx, drafts, func(ctx context.Context, d *draft) error {
+		if !d.Sends() {
 			return nil
 		}
-		log, err := p.try(ctx, change)
-		lock.Lock()
-		defer lock.Unlock()
-		p.Merge(log)
+		skipped, err := p.try(ctx, d)
+		if skipped != "" {
+			lock.Lock()
+			defer lock.Unlock()
+			p.Skip("dry run", "%s", skipped)
+		}
 		return err
 	})
 }
 
-func (p *planner) try(ctx context.Context, change *Change) (log finding.Log, _ error) {
-	result, err := p.send(ctx, change)
+// try returns the reason why the server could not judge the object, if it could not.
+func (p *planner) try(ctx context.Context, d *draft) (skipped string, _ error) {
+	result, err := p.send(ctx, d)
 	if conflicts := conflictsIn(err); len(conflicts) > 0 {
-		for _, conflict := range conflicts {
-			if !p.ForceConflicts && !slices.Contains(KubectlManagers, conflict.manager) && !slices.Contains(controllerManagers, conflict.manager) {
-				log.Add(fieldNamed(change.Source, conflict.field).
-					Errorf(rule.FieldConflict, "%s is managed by %q, which has set it to another value", conflict.field, conflict.manager).
-					WithFix("change it where %s reads it, or take it over with --force-conflicts", conflict.manager))
-			}
+		if refused := p.unforced(d, conflicts); len(refused) > 0 {
+			d.block(refused...)
+			return "", nil
 		}
-		if log.Failed() {
-			change.Action = Blocked
-			return log, nil
-		}
-		change.Force = true
-		result, err = p.send(ctx, change)
+		d.Force = true
+		result, err = p.send(ctx, d)
+	}
+	if err == nil && d.Adopt {
+		result, err = p.tryRemovals(ctx, d, result)
 	}
 	switch {
 	case err == nil:
-		change.admitted = result
-		refine(change, result)
-	case change.Action == Recreate && apierrors.IsAlreadyExists(err): // it passed every other test
-	case errors.Is(err, kube.ErrNotServed) && p.Set.DefinitionOf(change.Source) != nil:
-		log.Skip("dry run", "the CRD of %s comes with this source", change.Ref.Kind)
+		p.admit(d, result)
+	case d.Action == engine.Recreate && apierrors.IsAlreadyExists(err): // it passed every other test
+	case d.NewSchema && bySchema(err):
+		return "the CRD of " + d.Ref.Kind + " changes with this source, so its objects were validated locally", nil
 	case lacksNamespace(err):
-		log.Skip("dry run", "the namespace %s does not exist yet, so its objects were validated locally", change.Ref.Namespace)
-	case Refused(err):
-		change.Action = Blocked
-		log.Add(Refusal(p.Client, change, err))
+		return "the namespace " + d.Ref.Namespace + " does not exist yet, so its objects were validated locally", nil
+	case kube.Refused(err):
+		d.block(Refusal(p.Target, d.Change, err))
 	default:
-		return log, err
+		return "", err
 	}
-	return log, nil
+	return "", nil
 }
 
-func (p *planner) send(ctx context.Context, change *Change) (*kube.Object, error) {
-	ref, how := change.Ref, kube.Write{DryRun: true, Force: change.Force}
-	if change.Action == Recreate {
-		return p.Client.Create(ctx, ref.Type(), ref.Namespace, change.Body, how)
+func (p *planner) send(ctx context.Context, d *draft) (*kube.Object, error) {
+	ref, how := d.Ref, kube.Write{DryRun: true, Force: d.Force}
+	if d.Action == engine.Recreate {
+		return p.Client.Create(ctx, ref.Type(), ref.Namespace, d.Body, how)
 	}
-	return p.Client.Apply(ctx, ref.Type(), ref.Namespace, ref.Name, change.Body, how)
+	return p.Client.Apply(ctx, ref.Type(), ref.Namespace, ref.Name, d.Body, how)
 }
 
-// refine takes the server's word on a kind whose defaults and list keys only it knows.
-func refine(change *Change, result *kube.Object) {
-	if change.Action != Update || kcc.Manages(change.Ref.ID) {
-		return
+// tryRemovals covers what the dry run of an adoption misses: once kubectl's fields are ours,
+// those that the source omits are removed.
+func (p *planner) tryRemovals(ctx context.Context, d *draft, applied *kube.Object) (*kube.Object, error) {
+	owned := ownershipOf(d.Live, p.Drivers.Of(d.Ref.ID).Controllers())
+	if !owned.byKubectl {
+		return applied, nil
 	}
-	after := treeOf(result.Map())
-	if owned := ownershipOf(change.Live); owned.byKubectl {
-		dropUnwanted(after, change.Body, owned.ours, owned.others)
+	after := treeOf(applied)
+	dropUnwanted(after, d.Body, owned.ours, owned.others)
+	tree.Set(after, d.Live.ResourceVersion, "metadata", "resourceVersion") // no precondition
+	from, _ := json.Marshal(d.Before)                                      // JSON values always encode
+	to, _ := json.Marshal(after)
+	patch, err := jsonpatch.CreateMergePatch(from, to)
+	if err != nil {
+		return nil, err
 	}
-	if change.Fields = fieldChanges(change.Ref.ID, change.Live.Map(), after); len(change.Fields) == 0 {
-		change.Action = Unchanged
+	return p.Client.Patch(ctx, d.Live, json.RawMessage(patch), kube.Write{DryRun: true})
+}
+
+// admit takes the server's word on a kind whose defaults and list keys only it knows.
+func (p *planner) admit(d *draft, result *kube.Object) {
+	d.admitted = result
+	if d.Live != nil && d.Action != engine.Recreate && !p.Drivers.Of(d.Ref.ID).StoresAsSent() {
+		d.setFields(d.Before, treeOf(result))
 	}
 }
 
@@ -95,77 +127,25 @@ type conflict struct{ manager, field string }
 
 var conflictingManager = regexp.MustCompile(`conflicts? with "([^"]*)"`)
 
-func conflictsIn(err error) []conflict {
-	var conflicts []conflict
+func conflictsIn(err error) (conflicts []conflict) {
 	for _, cause := range detailsOf(err).Causes {
-		if match := conflictingManager.FindStringSubmatch(cause.Message); cause.Type == metav1.CauseTypeFieldManagerConflict && match != nil {
+		match := conflictingManager.FindStringSubmatch(cause.Message)
+		if cause.Type == metav1.CauseTypeFieldManagerConflict && match != nil {
 			conflicts = append(conflicts, conflict{manager: match[1], field: strings.TrimPrefix(cause.Field, ".")})
 		}
 	}
 	return conflicts
 }
 
-func detailsOf(err error) metav1.StatusDetails {
-	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
-		return *status.ErrStatus.Details
-	}
-	return metav1.StatusDetails{}
-}
-
-func lacksNamespace(err error) bool {
-	return apierrors.IsNotFound(err) && detailsOf(err).Kind == "namespaces"
-}
-
-// Refused reports whether the server answered a write and said no. Server-side apply calls a bad field an internal error.
-func Refused(err error) bool {
-	status, answered := errors.AsType[*apierrors.StatusError](err)
-	if !answered {
-		return errors.Is(err, kube.ErrNotServed)
-	}
-	code := status.ErrStatus.Code
-	return code < http.StatusInternalServerError && code != http.StatusUnauthorized && code != http.StatusTooManyRequests ||
-		strings.Contains(status.ErrStatus.Message, "failed to create typed patch object")
-}
-
-var refusedField = regexp.MustCompile(`immutable field\(s\): \[([\w.]+)|: \.([\w.]+): |unknown field "([\w.]+)"`)
-
-// Refusal explains a write that the server did not take.
-func Refusal(client *kube.Client, change *Change, err error) finding.Finding {
-	o := change.Source
-	byWebhook := strings.Contains(err.Error(), "admission webhook")
-	switch {
-	case o == nil || !Refused(err):
-		return client.Explain("write "+change.Ref.Short(), err)
-	case apierrors.IsForbidden(err) && !byWebhook && strings.Contains(err.Error(), " cannot "):
-		return o.Root().Blame(client.Explain("write "+o.Short(), err))
-	}
-	field := o.Root()
-	if causes := detailsOf(err).Causes; len(causes) > 0 {
-		field = fieldNamed(o, causes[0].Field)
-	}
-	if match := refusedField.FindStringSubmatch(err.Error()); match != nil {
-		if field = fieldNamed(o, match[2]+match[3]); match[1] != "" {
-			field = fieldNamed(o, "spec."+match[1])
+// unforced returns the conflicts that need --force-conflicts.
+func (p *planner) unforced(d *draft, conflicts []conflict) (refused []finding.Finding) {
+	yielding := slices.Concat(KubectlManagers, p.Drivers.Of(d.Ref.ID).Controllers())
+	for _, c := range conflicts {
+		if !p.ForceConflicts && !slices.Contains(yielding, c.manager) {
+			refused = append(refused, fieldNamed(d.Source, c.field).
+				Errorf(rule.FieldConflict, "%s is managed by %q, which has set it to another value", c.field, c.manager).
+				WithFix("change it where %s reads it, or take it over with --force-conflicts", c.manager))
 		}
 	}
-	text := withoutSecrets(o, err.Error())
-	if strings.Contains(text, "immutable") {
-		return field.Errorf(rule.ImmutableField, "the server refuses the change: %s", text).WithFix("%s", replacementAdvice(o.ID))
-	}
-	return field.Errorf(rule.WriteRefused, "the server refuses %s: %s", o.Short(), text).WithFix("change the object as the message says")
+	return refused
 }
-
-// fieldNamed finds the field that a server's message names, or the nearest one above it.
-func fieldNamed(o *manifest.Object, name string) manifest.Field {
-	nearest := o.Root()
-	nearest.Visit(func(f manifest.Field) bool {
-		if rest, inside := strings.CutPrefix(name, strings.Join(f.Path, ".")); inside && len(f.Path) > len(nearest.Path) && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-			nearest = f
-		}
-		return true
-	})
-	return nearest
-}
-
-// WebhookDown reports whether a write failed because an admission webhook did not answer.
-func WebhookDown(err error) bool { return strings.Contains(err.Error(), "failed calling webhook") }

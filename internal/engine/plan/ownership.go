@@ -1,23 +1,20 @@
 package plan
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/kube"
 )
 
 // KubectlManagers wrote whole manifests by hand. Their fields become ours at adoption.
 var KubectlManagers = []string{"kubectl-client-side-apply", "kubectl", "kubectl-create", "before-first-apply"}
 
-// controllerManagers only fill in what the source left out, so the source may take a field back.
-var controllerManagers = []string{"cnrm-controller-manager", "manager"}
-
-// fieldSet is a managedFields entry: "f:NAME" keys, nested as the object is.
+// fieldSet is a managedFields entry, nested as the object is. Its keys are "f:NAME" for a field,
+// "k:KEYS" for the item of a list with those keys, and "v:VALUE" for the item of a set.
 type fieldSet map[string]fieldSet
 
 func (s fieldSet) add(other fieldSet) {
@@ -29,22 +26,25 @@ func (s fieldSet) add(other fieldSet) {
 	}
 }
 
-func (s fieldSet) hasFields() bool {
-	for key := range s {
-		if strings.HasPrefix(key, "f:") {
-			return true
-		}
-	}
-	return false
+// hasParts reports whether the parts of a value are owned one by one.
+func (s fieldSet) hasParts() bool {
+	_, self := s["."]
+	return len(s) > 1 || len(s) == 1 && !self
 }
 
-func fieldsOf(tree Tree) fieldSet {
-	set := fieldSet{}
-	for key, value := range tree {
-		children, _ := value.(Tree)
-		set["f:"+key] = fieldsOf(children)
+// keyOf returns the key under which the set holds an item of a list, or "".
+func (s fieldSet) keyOf(item any) string {
+	for key := range s {
+		var wanted any
+		form, text, _ := strings.Cut(key, ":")
+		if form == "f" || json.Unmarshal([]byte(text), &wanted) != nil {
+			continue
+		}
+		if _, differs := tree.FirstMissing(wanted, item); !differs {
+			return key
+		}
 	}
-	return set
+	return ""
 }
 
 // ownership says who wrote which field of a live object.
@@ -53,20 +53,21 @@ type ownership struct {
 	byKubectl                bool
 }
 
-func ownershipOf(live *kube.Object) ownership {
+func ownershipOf(live *kube.Object, controllers []string) ownership {
 	owned := ownership{ours: fieldSet{}, controller: fieldSet{}, others: fieldSet{}}
 	for _, entry := range live.ManagedFields {
 		if entry.Subresource != "" || entry.FieldsV1 == nil {
 			continue
 		}
-		fields := entryFields(live, entry)
+		var fields fieldSet
+		_ = json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields) // the server wrote it
 		switch {
 		case entry.Manager == kube.FieldManager:
 			owned.ours.add(fields)
 		case slices.Contains(KubectlManagers, entry.Manager):
 			owned.ours.add(fields)
 			owned.byKubectl = true
-		case slices.Contains(controllerManagers, entry.Manager):
+		case slices.Contains(controllers, entry.Manager):
 			owned.controller.add(fields)
 			owned.others.add(fields)
 		default:
@@ -76,54 +77,98 @@ func ownershipOf(live *kube.Object) ownership {
 	return owned
 }
 
-// entryFields prefers what kubectl last applied to what it owns, which includes the server's defaults.
-func entryFields(live *kube.Object, entry metav1.ManagedFieldsEntry) fieldSet {
-	var applied Tree
-	if entry.Manager == KubectlManagers[0] && json.Unmarshal([]byte(live.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) == nil {
-		return fieldsOf(applied)
+// predict is the object after an apply of the body, for a kind whose lists are written whole.
+func (o ownership) predict(live, body tree.Tree) tree.Tree {
+	after := tree.Of(live)
+	dropUnwanted(after, body, o.ours, o.others)
+	wanted := tree.Of(body)
+	// These two are merged, whatever the kind.
+	for _, key := range []string{"finalizers", "ownerReferences"} {
+		if declared := tree.Items(wanted, "metadata", key); declared != nil {
+			tree.Set(wanted, union(tree.Items(after, "metadata", key), declared), "metadata", key)
+		}
 	}
-	var fields fieldSet
-	if data, err := json.Marshal(entry.FieldsV1); err == nil {
-		_ = json.Unmarshal(data, &fields) // the server wrote it
+	tree.Overlay(after, wanted)
+	return after
+}
+
+// union merges finalizers by their text, and owners by their UID.
+func union(items, declared []any) []any {
+	keyOf := func(item any) string { return cmp.Or(tree.Text(item), tree.Text(item, "uid")) }
+	for _, item := range declared {
+		if i := slices.IndexFunc(items, func(other any) bool { return keyOf(other) == keyOf(item) }); i >= 0 {
+			items[i] = item
+		} else {
+			items = append(items, item)
+		}
 	}
-	return fields
+	return items
 }
 
 // dropUnwanted removes from a tree what we alone wrote and no longer declare, as the server will.
-func dropUnwanted(tree, wanted Tree, ours, others fieldSet) {
-	for key, value := range tree {
-		children, owned := ours["f:"+key]
-		if !owned {
-			continue
-		}
-		_, stillWanted := wanted[key]
-		_, shared := others["f:"+key]
-		if block, isMap := value.(Tree); isMap && children.hasFields() {
-			wantedBlock, _ := wanted[key].(Tree)
-			if dropUnwanted(block, wantedBlock, children, others["f:"+key]); len(block) == 0 && !stillWanted {
-				delete(tree, key)
+func dropUnwanted(block tree.Tree, wanted any, ours, others fieldSet) {
+	for key, value := range block {
+		parts, owned := ours["f:"+key]
+		theirs, shared := others["f:"+key]
+		declared := tree.At(wanted, key)
+		switch child, isMap := value.(tree.Tree); {
+		case !owned:
+		case !parts.hasParts():
+			if declared == nil && !shared {
+				delete(block, key)
 			}
-		} else if !stillWanted && !shared {
-			delete(tree, key)
+		case isMap:
+			if dropUnwanted(child, declared, parts, theirs); len(child) == 0 && declared == nil {
+				delete(block, key)
+			}
+		default:
+			kept := dropUnwantedItems(tree.Items(value), tree.Items(declared), parts, theirs)
+			if block[key] = kept; len(kept) == 0 && declared == nil {
+				delete(block, key)
+			}
 		}
 	}
+}
+
+func dropUnwantedItems(items, wanted []any, ours, others fieldSet) []any {
+	return slices.DeleteFunc(items, func(item any) bool {
+		key := ours.keyOf(item)
+		if key == "" {
+			return false
+		}
+		i := slices.IndexFunc(wanted, func(declared any) bool { return declares(key, declared) })
+		if fields, isMap := item.(tree.Tree); isMap && i >= 0 {
+			dropUnwanted(fields, wanted[i], ours[key], others[key])
+		}
+		_, shared := others[key]
+		return i < 0 && !shared
+	})
+}
+
+// declares reports whether a declared item is the one with a key. It may leave a part of the key to its default.
+func declares(key string, declared any) bool {
+	var parts any
+	_ = json.Unmarshal([]byte(key[len("k:"):]), &parts) // keyOf has read it
+	return !slices.ContainsFunc(tree.Compare(parts, declared), func(leaf tree.Difference) bool {
+		return leaf.From != nil && leaf.To != nil
+	})
 }
 
 // keepFilledLists takes the live form of each list that the controller only filled in. A list is
 // written whole, so the shorter form would read as an edit of every item.
-func keepFilledLists(wanted, live Tree, controller fieldSet) {
+func keepFilledLists(wanted, live tree.Tree, controller fieldSet) {
 	for key, value := range wanted {
 		children, filled := controller["f:"+key]
 		if !filled {
 			continue
 		}
 		switch value := value.(type) {
-		case Tree:
-			block, _ := live[key].(Tree)
+		case tree.Tree:
+			block, _ := live[key].(tree.Tree)
 			keepFilledLists(value, block, children)
 		case []any:
-			items := objectsIn(live[key])
-			if _, missing := firstMissing(value, items); len(items) == len(value) && len(items) > 0 && !missing {
+			items := tree.Objects(live[key])
+			if _, missing := tree.FirstMissing(value, items); len(items) == len(value) && len(items) > 0 && !missing {
 				wanted[key] = items
 			}
 		}

@@ -1,68 +1,102 @@
 package plan
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"maps"
+	"hash"
 	"slices"
+	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
 )
 
-// Format is the version of the plan file.
-const Format = 1
+// Format is the version of the plan file. Format 1 named no cluster, and had one digest of the source, with no key.
+const Format = 2
 
-// Saved is a plan as a file. It holds digests, not objects: apply renders and plans again, and goes on only if all is as it was.
+// Saved is a plan as a file. It holds digests, not objects: apply renders and plans again, and goes on only if
+// all is as it was.
 type Saved struct {
 	Format    int     `json:"format"`
 	Inventory string  `json:"inventory"`
 	Namespace string  `json:"namespace"`
 	Options   Options `json:"options"`
-	// Source is a digest of everything that was declared.
+	// Source is a digest of what was declared. Since format 2 it leaves the secrets out.
 	Source string `json:"source"`
+	// Seals tie the plan to its cluster, the surest first.
+	Seals []Seal `json:"seals"`
 	// Live maps each object to a digest of its live state, which is empty if it did not exist.
 	Live    map[string]string `json:"live"`
-	Changes []*Change         `json:"changes"`
+	Changes []*engine.Change  `json:"changes"`
 }
 
 // Save describes the plan for a later apply.
-func (p *Plan) Save(options Options) Saved {
-	saved := Saved{
-		Format: Format, Inventory: p.Inventory.ID, Namespace: p.Inventory.Namespace, Options: options, Live: map[string]string{}, Changes: p.Changes,
+func (p *Plan) Save(ctx context.Context, options Options) (Saved, error) {
+	seals, err := p.seals(ctx)
+	return Saved{
+		Format: Format, Inventory: p.Inventory.ID, Namespace: p.Inventory.Namespace, Options: options,
+		Source: p.maskedDigest(), Seals: seals, Live: p.liveDigests(), Changes: p.Changes,
+	}, err
+}
+
+// bodies holds each declared object as a first apply would send it, with no inventory's mark.
+func (p *Plan) bodies() map[string]tree.Tree {
+	unmarked := newPlanner(Target{Drivers: p.Drivers}, Options{})
+	bodies := map[string]tree.Tree{}
+	for _, o := range p.Objects {
+		bodies[o.String()] = unmarked.create(o).Body
 	}
-	declared := map[string]Tree{}
+	return bodies
+}
+
+func (p *Plan) maskedDigest() string {
+	unmarked := newPlanner(Target{Drivers: p.Drivers}, Options{})
+	fields := map[string][]engine.FieldChange{}
+	for _, o := range p.Objects {
+		created := unmarked.create(o).Change
+		hideSourceSecrets([]*engine.Change{created}, p.Secrets)
+		fields[o.APIVersion+" "+o.String()] = created.Fields
+	}
+	return digest(fields)
+}
+
+func (p *Plan) liveDigests() map[string]string {
+	digests := map[string]string{}
 	for _, change := range p.Changes {
-		saved.Live[change.Object] = LiveDigest(change.Live)
-		if change.Source != nil {
-			declared[change.Object] = bodyOf(change.Source, "")
-		}
+		digests[change.Object] = LiveDigest(change.Live)
 	}
-	saved.Source = digest(declared)
-	return saved
+	return digests
 }
 
 // LiveDigest changes with an object's identity, spec or labels, and not with what its controller writes.
+// Saved plans hold it, so it must stay the same for the same object.
 func LiveDigest(live *kube.Object) string {
 	if live == nil {
 		return ""
 	}
-	tree := content(live.Map())
-	setAt(tree, nil, "metadata")
-	if textAt(tree, "spec", "resourceID") == live.Name {
-		setAt(tree, nil, "spec", "resourceID")
+	declared := content(live.Map())
+	delete(declared, "metadata")
+	if tree.Text(declared, "spec", "resourceID") == live.Name { // a controller may repeat the name there
+		tree.Set(declared, nil, "spec", "resourceID")
 	}
 	// The UID, which the file does not hold, keeps a Secret's value from being guessed.
-	return digest([]any{live.UID, live.Labels, live.DeletionTimestamp != nil, tree})
+	return digest([]any{live.UID, live.Labels, live.DeletionTimestamp != nil, declared})
 }
 
-func digest(value any) string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(value) // JSON values always encode
-	return hex.EncodeToString(hash.Sum(nil))
+func digest(value any) string { return sum(sha256.New(), value) }
+
+func sum(hasher hash.Hash, value any) string {
+	_ = json.NewEncoder(hasher).Encode(value) // JSON values always encode
+	return hex.EncodeToString(hasher.Sum(nil))
 }
 
 // Load reads a plan file.
@@ -76,48 +110,69 @@ func Load(path string) (Saved, error) {
 		return finding.Errorf(rule.PlanInvalid, format, args...).At(finding.Pos{File: path, Line: 1})
 	}
 	err = json.Unmarshal(data, &saved)
+	unsealed := saved.Format > 1 && len(saved.Seals) == 0
 	switch {
 	case saved.Format > Format:
-		return saved, invalid("this plan has format %d, and this kfgke reads up to %d", saved.Format, Format).WithFix("use the kfgke that wrote it")
-	case err != nil || saved.Format < 1 || saved.Source == "" || slices.Contains(saved.Changes, nil):
-		return saved, invalid("this is not a kfgke plan").WithFix("write one with `kfgke diff --out %s`", path)
+		return saved, invalid("this plan has format %d, and this kfgke reads up to %d", saved.Format, Format).
+			WithFix("use the kfgke that wrote it")
+	case err != nil || saved.Format < 1 || saved.Source == "" || unsealed || slices.Contains(saved.Changes, nil):
+		return saved, invalid("this is not a kfgke plan").WithFix("write one with `kfgke diff --out %s`", shell.Word(path))
 	}
 	return saved, nil
 }
 
-// Outdated lists what has happened since the plan was saved.
-func (s Saved) Outdated(now Saved) []string {
+const sourceChanged = "the source has changed"
+
+// Outdated lists what has happened since the plan was saved. An error means that the cluster could not be asked.
+func (s Saved) Outdated(ctx context.Context, p *Plan) ([]string, error) {
+	now, err := p.Save(ctx, s.Options)
+	if err != nil {
+		return nil, err
+	}
+	if s.Format == 1 {
+		p.Skip("the plan's cluster", "a plan of format 1 does not say which cluster it was made for")
+		now.Source = digest(p.bodies())
+	} else if broken := brokenSeal(s.Seals, now.Seals); broken != "" {
+		return []string{broken}, nil
+	}
+	switch {
+	case s.Inventory != now.Inventory || s.Namespace != now.Namespace:
+		return []string{"it was made for the inventory " + s.Namespace + "/" + s.Inventory}, nil
+	case s.Source != now.Source:
+		return []string{sourceChanged}, nil
+	}
 	var reasons []string
-	if s.Inventory != now.Inventory || s.Namespace != now.Namespace {
-		return []string{"it was made for the inventory " + s.Namespace + "/" + s.Inventory}
-	}
-	if s.Source != now.Source {
-		return []string{"the source has changed"}
-	}
-	objects := slices.AppendSeq(slices.Collect(maps.Keys(s.Live)), maps.Keys(now.Live))
-	slices.Sort(objects)
-	was, is := outcomes(s.Changes), outcomes(now.Changes)
-	for _, object := range slices.Compact(objects) {
+	was, is := s.outcomes(s.Changes), s.outcomes(now.Changes)
+	for _, object := range sets.List(sets.KeySet(s.Live).Union(sets.KeySet(now.Live))) {
 		if s.Live[object] != now.Live[object] || was[object] != is[object] {
 			reasons = append(reasons, object+" has changed in the cluster")
 		}
 	}
-	return reasons
+	return reasons, nil
 }
 
-// outcomes sums each change up as its reviewer saw it. A delete's note says whether the cloud resource goes too.
-func outcomes(changes []*Change) map[string]string {
-	seen := map[string]string{}
+// outcome is a change as its reviewer saw it.
+type outcome struct {
+	action  engine.Action
+	abandon bool
+	fields  string
+}
+
+// outcomes leaves a plan of format 1 its own way of listing fields. They follow from the two digests.
+func (s Saved) outcomes(changes []*engine.Change) map[string]outcome {
+	seen := map[string]outcome{}
 	for _, change := range changes {
-		seen[change.Object] = string(change.Action) + digest(change.Fields)
-		if change.Action == Delete || change.Action == Recreate {
-			seen[change.Object] += change.Note
+		one := outcome{change.Action, change.Abandon, digest(change.Fields)}
+		if s.Format == 1 {
+			one.abandon, one.fields = strings.HasPrefix(change.Note, "the cloud resource stays"), ""
 		}
+		seen[change.Object] = one
 	}
 	return seen
 }
 
 // Stale is the finding for a plan that no longer describes what would happen.
 func Stale(reasons []string) finding.Finding {
-	return finding.Errorf(rule.PlanStale, "the plan is out of date: %s", finding.Few(reasons, 3)).WithFix("plan again, and review the new plan")
+	return finding.Errorf(rule.PlanStale, "the plan is out of date: %s", finding.Few(reasons, 3)).
+		WithFix("plan again, and review the new plan")
 }

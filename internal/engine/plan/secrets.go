@@ -3,11 +3,13 @@ package plan
 import (
 	"regexp"
 
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/tree"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
 // hideSecrets masks the values that are secret by their place, and the object's secrets inside other values.
-func hideSecrets(id manifest.ID, changes []FieldChange, trees ...Tree) {
+func hideSecrets(id manifest.ID, changes []engine.FieldChange, trees ...tree.Tree) {
 	if len(changes) == 0 {
 		return
 	}
@@ -15,8 +17,8 @@ func hideSecrets(id manifest.ID, changes []FieldChange, trees ...Tree) {
 	var versions []*manifest.Object
 	finder.AddName(id.Name)
 	finder.AddName(id.Namespace)
-	for _, tree := range trees {
-		versions = append(versions, &manifest.Object{ID: id, Node: manifest.NodeOf(tree)})
+	for _, version := range trees {
+		versions = append(versions, &manifest.Object{ID: id, Node: manifest.NodeOf(version)})
 		finder.Add(id.Kind, versions[len(versions)-1].Node)
 	}
 	mask{secrets: finder.Secrets(), isSecret: func(path manifest.Path) bool {
@@ -28,8 +30,8 @@ func hideSecrets(id manifest.ID, changes []FieldChange, trees ...Tree) {
 	}}.changes(changes)
 }
 
-// HideSecrets masks the secrets of a whole source, which one object may have from another.
-func HideSecrets(changes []*Change, secrets *manifest.Secrets) {
+// hideSourceSecrets masks the secrets of a whole source, which one object may have from another.
+func hideSourceSecrets(changes []*engine.Change, secrets *manifest.Secrets) {
 	for _, change := range changes {
 		mask{secrets: secrets, isSecret: func(manifest.Path) bool { return false }}.changes(change.Fields)
 	}
@@ -40,7 +42,7 @@ type mask struct {
 	isSecret func(manifest.Path) bool
 }
 
-func (m mask) changes(changes []FieldChange) {
+func (m mask) changes(changes []engine.FieldChange) {
 	for i := range changes {
 		change := &changes[i]
 		change.From, change.To = m.value(change.Path, change.From), m.value(change.Path, change.To)
@@ -70,8 +72,8 @@ func (m mask) value(path manifest.Path, value any) any {
 			items[i] = m.value(path.With(manifest.Index(i)), item)
 		}
 		return items
-	case Tree:
-		fields := Tree{}
+	case tree.Tree:
+		fields := tree.Tree{}
 		for key, field := range value {
 			fields[key] = m.value(path.With(key), field)
 		}

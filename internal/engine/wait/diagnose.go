@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
-	"github.com/kfgke/kfgke/internal/manifest"
 )
 
 // Bounds on a diagnosis, so that the cause is never lost in its evidence.
@@ -27,47 +26,61 @@ type Outcome struct {
 
 // Conclude ends the wait. why says what cut it short, if the verdict is still open; "" is a mere look.
 func (a *Assessment) Conclude(why string) Outcome {
-	outcome := Outcome{Verdict: a.Verdict}
-	// A failure that was still given time stands when that time is taken away.
-	if a.Verdict != SomeFailed {
-		for _, v := range a.verdicts {
-			if v.Troubled {
-				v.State, outcome.Verdict = Failed, SomeFailed
-			}
-		}
-	}
-	if outcome.Verdict == Undecided {
-		outcome.Verdict = Overdue
-	}
+	outcome := Outcome{Verdict: a.finalVerdict()}
 	chains := a.blockedBehind()
 	var failures, others []finding.Finding
 	for _, o := range a.judge.order {
-		v := a.verdicts[o]
-		if v == nil {
+		s := a.standings[o]
+		if s == nil {
 			continue
 		}
 		if !o.outside {
-			outcome.Objects = append(outcome.Objects, v.Status)
+			outcome.Objects = append(outcome.Objects, s.Status)
 		}
 		switch {
-		case v.State == Failed:
-			failures = merge(failures, v.cause.WithDetail(describe(chains[o])...))
-		case v.cause != nil:
-			others = merge(others, v.cause.WithSeverity(finding.Warning))
-		case v.State == Ready || v.blocker != nil || o.Unwritten:
-		case v.overdue != "" || a.Verdict != SomeFailed && (why != "" || a.Verdict == Overdue):
-			others = merge(others, o.unfinished(v, cmp.Or(v.overdue, why, "the wait ended")).WithDetail(describe(chains[o])...))
+		case s.State == Failed:
+			failures = merge(failures, s.cause.WithDetail(describe(chains[o])...))
+		case s.cause != nil:
+			others = merge(others, s.cause.WithSeverity(finding.Warning))
+		case a.ranOutOfTime(o, s, why):
+			others = merge(others, o.unfinished(s, why).WithDetail(describe(chains[o])...))
 		}
-		if o.cloud.Health == Unknown {
-			outcome.Skip("gke-confirmation", "GKE did not confirm %s: %s", o.Short(), o.cloud.Message)
+		if skipped := o.confirmation.Skipped; o.confirmation.Health == engine.Unanswered {
+			outcome.Skip(skipped.Check, "%s", skipped.Reason)
 		}
 	}
-	causes := slices.Concat(failures, others)
-	if len(causes) > maxCauses {
-		causes[maxCauses-1] = causes[maxCauses-1].WithDetail(fmt.Sprintf("%d more causes are not shown; -o json lists every object", len(causes)-maxCauses))
-	}
-	outcome.Add(causes[:min(len(causes), maxCauses)]...)
+	outcome.Add(bounded(slices.Concat(failures, others))...)
 	return outcome
+}
+
+// finalVerdict lets a failure that was still given time stand, now that the time is taken away.
+func (a *Assessment) finalVerdict() Verdict {
+	final := a.Verdict
+	for _, s := range a.standings {
+		if s.Troubled && a.Verdict < WriteRefused {
+			s.State, final = Failed, SomeFailed
+		}
+	}
+	if final == Undecided {
+		return Overdue
+	}
+	return final
+}
+
+// ranOutOfTime reports whether an unready object is a cause in its own right.
+func (a *Assessment) ranOutOfTime(o *tracked, s *standing, why string) bool {
+	if s.State == Ready || s.blocker != nil || o.Unwritten {
+		return false
+	}
+	return s.overdue != "" || a.Verdict == Overdue || a.Verdict < WriteRefused && why != ""
+}
+
+func bounded(causes []finding.Finding) []finding.Finding {
+	if len(causes) <= maxCauses {
+		return causes
+	}
+	more := fmt.Sprintf("%d more causes are not shown; -o json lists every object", len(causes)-maxCauses)
+	return append(causes[:maxCauses-1], causes[maxCauses-1].WithDetail(more))
 }
 
 // merge reports a cause once, however many objects share it.
@@ -82,15 +95,45 @@ func merge(found []finding.Finding, next finding.Finding) []finding.Finding {
 	return found
 }
 
-func describe(chains [][]string) []string {
-	// The longest chains say the most; pools and clusters matter before grants.
-	slices.SortStableFunc(chains, func(a, b []string) int {
-		return cmp.Or(cmp.Compare(rank(b[0]), rank(a[0])), cmp.Compare(len(b), len(a)))
-	})
-	var lines []string
-	for _, chain := range chains[:min(len(chains), maxChains)] {
-		slices.Reverse(chain)
-		lines = append(lines, "blocks "+strings.Join(chain[1:], " -> "))
+// chain leads from a blocked goal to the last object before its cause.
+type chain []*tracked
+
+// blockedBehind lists the goals that wait, directly or not, for each cause.
+func (a *Assessment) blockedBehind() map[*tracked][]chain {
+	blockerOf := func(o *tracked) *tracked {
+		if s := a.standings[o]; s != nil {
+			return s.blocker
+		}
+		return nil
+	}
+	chains := map[*tracked][]chain{}
+	for _, o := range a.judge.order {
+		var links chain
+		for ; blockerOf(o) != nil && !slices.Contains(links, o); o = blockerOf(o) {
+			links = append(links, o)
+		}
+		if links != nil {
+			chains[o] = append(chains[o], links)
+		}
+	}
+	return chains
+}
+
+// describe begins with the longest chains, which say the most.
+func describe(chains []chain) (lines []string) {
+	weight := func(links chain) int {
+		if links[0].Minor {
+			return 0
+		}
+		return len(links)
+	}
+	slices.SortStableFunc(chains, func(a, b chain) int { return cmp.Compare(weight(b), weight(a)) })
+	for _, links := range chains[:min(len(chains), maxChains)] {
+		var names []string
+		for _, o := range slices.Backward(links) {
+			names = append(names, o.Short())
+		}
+		lines = append(lines, "blocks "+strings.Join(names, " -> "))
 	}
 	if len(chains) > maxChains {
 		lines = append(lines, fmt.Sprintf("blocks %d more", len(chains)-maxChains))
@@ -98,96 +141,40 @@ func describe(chains [][]string) []string {
 	return lines
 }
 
-func rank(object string) int {
-	if strings.HasPrefix(object, "Container") {
-		return 1
-	}
-	return 0
+func (o *tracked) place(found finding.Finding) finding.Finding {
+	return o.blame(engine.Failure{Cause: found})
 }
 
-// at places a finding at a field of the object's source, or at the object.
-func (o *tracked) at(pick func(*manifest.Object) manifest.Field, found finding.Finding) finding.Finding {
+// blame places a failure at its field of the source, or else at the object.
+func (o *tracked) blame(failed engine.Failure) finding.Finding {
 	switch {
 	case o.Source == nil:
-		found.Object = o.String()
-		return found
-	case pick == nil:
-		return o.Source.Root().Blame(found)
+		return failed.Cause.About(o.ID)
+	case failed.Blame == nil:
+		return o.Source.Root().Blame(failed.Cause)
 	}
-	return pick(o.Source).Blame(found)
+	return failed.Blame(o.Source).Blame(failed.Cause)
 }
 
-func (o *tracked) failed() finding.Finding {
-	f := o.failure
-	found := finding.Errorf(f.Rule, "%s", ownWords(f.message)).WithFix("%s", f.Fix)
-	if f.Rule == rule.GKEMachine && !strings.Contains(f.Fix, "zones (") {
-		found.Fix += fmt.Sprintf("; the field is immutable, so apply the change with --recreate %s", o.Short())
-	}
-	return o.at(func(source *manifest.Object) manifest.Field { return f.blame(source, f.message) }, found)
+func (o *tracked) deleted() finding.Finding {
+	return o.place(finding.Errorf(rule.ObjectDeleted, "%s was deleted, or is being deleted", o.Short()).
+		WithFix("find out who deleted it, then run kfgke apply to create it again"))
 }
 
-func (o *tracked) replacement() string {
-	if o.Kind == kcc.KindCluster {
-		return fmt.Sprintf("kfgke apply --recreate %s --allow-delete %[1]s", o.Short())
-	}
-	return "kfgke apply --recreate " + o.Short()
-}
-
-func (o *tracked) suspected() finding.Finding {
-	f := Classify("", o.Suspect)
-	return o.at(func(source *manifest.Object) manifest.Field { return f.blame(source, o.Suspect) },
-		finding.Errorf(rule.GKEUnhealthy, "Config Connector reports Ready, but only because the broken resource exists: %s", o.Suspect).
-			WithFix("%s. Then run %s; if it has healed, a run with Google credentials confirms that", f.Fix, o.replacement()))
-}
-
-func (o *tracked) unhealthy(cloud Confirmation) finding.Finding {
-	found := finding.Errorf(rule.GKEUnhealthy, "Config Connector reports Ready, but %s", cloud.Message)
-	f := Classify("", cloud.Message)
-	switch {
-	case cloud.Field == kcc.RemoveDefaultPool:
-		return o.at(func(source *manifest.Object) manifest.Field { return source.Annotation(cloud.Field) },
-			found.WithFix("Config Connector removes it only while creating the cluster; delete it with gcloud container node-pools delete default-pool"))
-	case cloud.Field != "":
-		return o.at(func(source *manifest.Object) manifest.Field { return source.At("spec." + cloud.Field) },
-			found.WithFix("the object has adopted a different resource; rename it, or run %s", o.replacement()))
-	case f.Match == "":
-		f.Fix = "read the reason in the Google Cloud console"
-	}
-	return o.at(func(source *manifest.Object) manifest.Field { return f.blame(source, cloud.Message) },
-		found.WithFix("%s. If it does not heal, run %s", f.Fix, o.replacement()))
-}
-
-func (o *tracked) missing(target manifest.ID) finding.Finding {
-	found := finding.Errorf(rule.DependencyMissing, "%s; it is neither on the cluster nor in the source", ownWords(o.sight.Message)).
-		WithFix(`declare it, correct the name, or use "external" for a resource that Config Connector does not manage`)
-	if strings.ContainsAny(target.Name, "@/") {
-		found = found.WithFix(`"name" takes a Config Connector object's name: rename the key to "external", then run kfgke apply`)
-	}
-	return o.at(func(source *manifest.Object) manifest.Field {
-		for _, reference := range kcc.References(source) {
-			if reference.Name().Text() == target.Name {
-				return reference.Name()
-			}
-		}
-		return source.Root()
-	}, found)
-}
-
-// Hint is what Config Connector hides behind a long Updating.
-const Hint = "Config Connector shows only Updating while it retries rate limits or a cluster that is busy with another operation"
-
-func (o *tracked) unfinished(v *verdict, why string) finding.Finding {
-	if v.State == NotApplied {
-		return o.at(nil, finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), v.Message).WithFix("run kfgke apply, or check the tool that applies this folder"))
+func (o *tracked) unfinished(s *standing, why string) finding.Finding {
+	if s.State == NotApplied {
+		return o.place(finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), s.Message).
+			WithFix("run kfgke apply, or check the tool that applies this folder"))
 	}
 	goal, resume := "ready", "kfgke wait"
 	if o.Gone {
 		goal, resume = "gone", "the same command"
 	}
-	found := finding.Errorf(rule.Timeout, "%s is not %s, and %s. Last seen: %s", o.Short(), goal, why, strings.TrimSuffix(v.Reason+": "+v.Message, ": ")).
+	why, last := cmp.Or(s.overdue, why, "the wait ended"), strings.TrimSuffix(s.Reason+": "+s.Message, ": ")
+	found := finding.Errorf(rule.Timeout, "%s is not %s, and %s. Last seen: %s", o.Short(), goal, why, last).
 		WithFix("the work goes on; run %s to follow it, and kfgke doctor if nothing moves", resume)
-	if v.Reason == "Updating" {
-		found = found.WithDetail(Hint)
+	if o.seen != nil && o.seen.Hint != "" {
+		found = found.WithDetail(o.seen.Hint)
 	}
-	return o.at(nil, found)
+	return o.place(found)
 }

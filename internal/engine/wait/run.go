@@ -1,17 +1,14 @@
 package wait
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/sethvargo/go-retry"
-
+	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/finding"
-	"github.com/kfgke/kfgke/internal/finding/rule"
-	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
@@ -28,8 +25,8 @@ const (
 type Progress struct {
 	Elapsed time.Duration
 	Objects []Status
-	// Operations holds GKE's word on the objects that it works on.
-	Operations map[manifest.ID]string
+	// Activities holds the cloud's own word on the objects that it works on.
+	Activities map[manifest.ID]string
 	// Notes are said once.
 	Notes     []string
 	Heartbeat bool
@@ -37,44 +34,47 @@ type Progress struct {
 
 // Job is one wait.
 type Job struct {
-	Client *kube.Client
-	Limits Limits
-	Goals  []Goal
-	// Write applies or deletes an unwritten goal once its needs are met. It returns the object, or nil for a delete.
-	Write func(context.Context, manifest.ID) (*kube.Object, error)
+	Client  *kube.Client
+	Drivers engine.Drivers
+	Limits  Limits
+	Goals   []Goal
+	// Write applies or deletes an unwritten goal, whose needs have been met since some time.
+	// It returns the object, or nil for a delete.
+	Write func(ctx context.Context, id manifest.ID, since time.Time) (*kube.Object, error)
 	// Differs names a field in which a live object is not what the source declares. It may be nil.
-	Differs func(*kube.Object) string
-	// Google and Declared serve the goals that are to be confirmed.
-	Google   *api.Client
-	Declared func(*kube.Object) Declared
-	// Look returns what is wrong with the controller of a namespace.
-	Look func(ctx context.Context, namespace string) []finding.Finding
+	Differs func(source *manifest.Object, live *kube.Object) string
 	// Once takes one look and does not wait.
-	Once      bool
-	Heartbeat time.Duration
-	Emit      func(Progress)
+	Once bool
+	Emit func(Progress)
 }
 
-// runner feeds the judge. Everything that happens is a function run on its one goroutine.
+// handler runs on the runner's goroutine, and poster hands it over.
+type (
+	handler func(now time.Time)
+	poster  func(handler)
+)
+
+// runner feeds the judge. Everything that happens is a handler run on its one goroutine.
 type runner struct {
 	Job
 	judge *Judge
 	ctx   context.Context
-	inbox chan func(now time.Time)
+	inbox chan handler
 	jobs  sync.WaitGroup
 
-	live       kube.Snapshot
-	unlisted   int
-	followed   map[kube.Query]bool
-	early      []func(now time.Time)
-	writing    map[manifest.ID]bool
-	confirming map[manifest.ID]bool
-	looking    map[string]bool
-	operations map[manifest.ID]string
-	notes      []string
-	log        finding.Log
-	lastOutage time.Time
-	fatal      error
+	live     kube.Snapshot
+	unlisted int
+	followed map[kube.Query]bool
+	// early holds the Events that came before their objects.
+	early               []handler
+	writableSince       map[manifest.ID]time.Time
+	writing, confirming map[manifest.ID]bool
+	examining           map[string]bool
+	activities          map[manifest.ID]string
+	notes               []string
+	log                 finding.Log
+	lastOutage          time.Time
+	fatal               error
 }
 
 // Run waits until the judge decides or ctx ends; the cause of that end goes into the diagnosis.
@@ -82,9 +82,10 @@ func (job Job) Run(ctx context.Context) Outcome {
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	began := time.Now()
 	r := &runner{
-		Job: job, judge: NewJudge(began, job.Limits, job.Goals), ctx: background, inbox: make(chan func(time.Time), 1024),
-		live: kube.Snapshot{}, followed: map[kube.Query]bool{}, writing: map[manifest.ID]bool{}, confirming: map[manifest.ID]bool{},
-		looking: map[string]bool{}, operations: map[manifest.ID]string{},
+		Job: job, judge: NewJudge(began, job.Drivers, job.Limits, job.Goals), ctx: background,
+		inbox: make(chan handler, 1024), live: kube.Snapshot{}, followed: map[kube.Query]bool{},
+		writableSince: map[manifest.ID]time.Time{}, writing: map[manifest.ID]bool{}, confirming: map[manifest.ID]bool{},
+		examining: map[string]bool{}, activities: map[manifest.ID]string{},
 	}
 	defer r.jobs.Wait()
 	defer stop()
@@ -93,20 +94,20 @@ func (job Job) Run(ctx context.Context) Outcome {
 	why := r.loop(ctx, began)
 	r.finishWrites()
 	assessment := r.judge.Assess(time.Now())
-	r.emit(began, assessment, false)
+	r.emit(began, assessment.Objects, false)
 	outcome := assessment.Conclude(why)
 	if r.unlisted > 0 && outcome.Verdict == AllReady {
 		outcome.Verdict = Overdue // the Events might have said otherwise
 	}
 	if r.fatal != nil {
-		outcome.Findings = append([]finding.Finding{job.Client.Explain("watch the objects", r.fatal)}, outcome.Findings...)
+		outcome.Findings = slices.Insert(outcome.Findings, 0, job.Client.Explain("watch the objects", r.fatal))
 	}
 	outcome.Merge(r.log)
 	return outcome
 }
 
 func (r *runner) loop(ctx context.Context, began time.Time) (why string) {
-	ticker, heartbeat := time.NewTicker(tick), time.NewTicker(r.Heartbeat)
+	ticker, heartbeat := time.NewTicker(tick), time.NewTicker(Heartbeat)
 	defer ticker.Stop()
 	defer heartbeat.Stop()
 	for {
@@ -115,10 +116,7 @@ func (r *runner) loop(ctx context.Context, began time.Time) (why string) {
 		case <-ctx.Done():
 			return context.Cause(ctx).Error()
 		case handle := <-r.inbox:
-			handle(time.Now())
-			for range len(r.inbox) {
-				(<-r.inbox)(time.Now())
-			}
+			r.drain(handle)
 		case <-ticker.C:
 		case <-heartbeat.C:
 			beat = true
@@ -127,12 +125,11 @@ func (r *runner) loop(ctx context.Context, began time.Time) (why string) {
 			return "the cluster could not be watched"
 		}
 		assessment := r.judge.Assess(time.Now())
-		r.serveOutside(assessment)
-		if r.unlisted > 0 {
-			r.emitNotes(began, beat)
+		if r.followOutside(assessment.Outside); r.unlisted > 0 {
+			r.emit(began, nil, beat)
 			continue
 		}
-		r.emit(began, assessment, beat)
+		r.emit(began, assessment.Objects, beat)
 		if r.Once && assessment.Settled() || !r.Once && assessment.Verdict != Undecided {
 			return ""
 		}
@@ -140,17 +137,22 @@ func (r *runner) loop(ctx context.Context, began time.Time) (why string) {
 	}
 }
 
-func (r *runner) emit(began time.Time, assessment *Assessment, beat bool) {
-	r.Emit(Progress{Elapsed: time.Since(began), Objects: assessment.Objects, Operations: r.operations, Notes: r.notes, Heartbeat: beat})
+func (r *runner) drain(first handler) {
+	first(time.Now())
+	for range len(r.inbox) {
+		(<-r.inbox)(time.Now())
+	}
+}
+
+func (r *runner) emit(began time.Time, objects []Status, beat bool) {
+	r.Emit(Progress{Elapsed: time.Since(began), Objects: objects, Activities: r.activities, Notes: r.notes, Heartbeat: beat})
 	r.notes = nil
 }
 
-func (r *runner) emitNotes(began time.Time, beat bool) { r.emit(began, &Assessment{}, beat) }
-
-// spawn runs work aside. What it passes to post runs on the runner's goroutine.
-func (r *runner) spawn(work func(post func(func(now time.Time)))) {
+// spawn runs work aside.
+func (r *runner) spawn(work func(poster)) {
 	r.jobs.Go(func() {
-		work(func(handle func(time.Time)) {
+		work(func(handle handler) {
 			select {
 			case r.inbox <- handle:
 			case <-r.ctx.Done():
@@ -162,8 +164,9 @@ func (r *runner) spawn(work func(post func(func(now time.Time)))) {
 // serve starts what the judge asks for.
 func (r *runner) serve(ctx context.Context, assessment *Assessment, beat bool) {
 	for _, id := range assessment.Writable {
+		r.writableSince[id] = cmp.Or(r.writableSince[id], assessment.now)
 		if !r.writing[id] && len(r.writing) < kube.Parallel && ctx.Err() == nil {
-			r.write(id)
+			r.write(id, r.writableSince[id])
 		}
 	}
 	for _, id := range assessment.Unconfirmed {
@@ -171,22 +174,20 @@ func (r *runner) serve(ctx context.Context, assessment *Assessment, beat bool) {
 			r.confirm(id)
 		}
 	}
-	for _, id := range assessment.Stalled {
-		if !r.looking[id.Namespace] {
-			r.look(id.Namespace, assessment.Stalled)
+	for _, id := range assessment.Silent {
+		if !r.examining[id.Namespace] {
+			r.examine(id, assessment.Silent)
 		}
 	}
-	for _, status := range assessment.Objects {
-		if live := r.live[status.ID]; beat && live != nil && status.State == Waiting && status.BlockedBy == "" && r.judge.objects[status.ID].Confirm {
-			r.askProgress(status.ID, r.Declared(live))
-		}
+	if beat {
+		r.askActivities(assessment.Objects)
 	}
 }
 
-func (r *runner) write(id manifest.ID) {
+func (r *runner) write(id manifest.ID, since time.Time) {
 	r.writing[id] = true
-	r.spawn(func(post func(func(time.Time))) {
-		written, err := r.Write(r.ctx, id)
+	r.spawn(func(post poster) {
+		written, err := r.Write(r.ctx, id, since)
 		post(func(now time.Time) {
 			delete(r.writing, id)
 			if err != nil {
@@ -196,7 +197,7 @@ func (r *runner) write(id manifest.ID) {
 			if written != nil && r.live[id] == nil {
 				r.live[id] = written
 			}
-			r.judge.Wrote(now, id, SightOf(written))
+			r.judge.Wrote(now, id, r.observe(written))
 			r.follow([]kube.Ref{r.judge.objects[id].Ref}, false) // its kind may be served only now
 		})
 	})
@@ -213,65 +214,4 @@ func (r *runner) finishWrites() {
 			return
 		}
 	}
-}
-
-var errBusy = errors.New("GKE is still at work")
-
-// confirm asks GKE until it is no longer busy. The judge bounds that by the object's own limit.
-func (r *runner) confirm(id manifest.ID) {
-	r.confirming[id] = true
-	live := r.live[id]
-	declared := r.Declared(live)
-	r.spawn(func(post func(func(time.Time))) {
-		backoff := retry.WithMaxDuration(time.Hour, retry.WithCappedDuration(Heartbeat/2, retry.NewExponential(500*time.Millisecond)))
-		wasBusy := false
-		_ = retry.Do(r.ctx, backoff, func(ctx context.Context) error {
-			answer := declared.Confirm(ctx, r.Google)
-			if answer.Health == Unknown && wasBusy {
-				return retry.RetryableError(errBusy) // a failed call does not undo "still provisioning"
-			}
-			post(func(time.Time) { r.judge.Confirmed(id, live.Generation, answer) })
-			if wasBusy = answer.Health == Busy; wasBusy {
-				return retry.RetryableError(errBusy)
-			}
-			return nil
-		})
-		post(func(time.Time) { delete(r.confirming, id) })
-	})
-}
-
-func (r *runner) askProgress(id manifest.ID, declared Declared) {
-	r.spawn(func(post func(func(time.Time))) {
-		pool := ""
-		if declared.Pool != nil {
-			pool = declared.Pool.Name
-		}
-		if text, err := r.Google.Progress(r.ctx, declared.Cluster, pool); err == nil {
-			post(func(time.Time) { r.operations[id] = text })
-		}
-	})
-}
-
-func (r *runner) look(namespace string, stalled []manifest.ID) {
-	r.looking[namespace] = true
-	r.spawn(func(post func(func(time.Time))) {
-		faults := r.Look(r.ctx, namespace)
-		post(func(time.Time) {
-			delete(r.looking, namespace)
-			var names []string
-			for _, id := range stalled {
-				if id.Namespace == namespace {
-					r.judge.Looked(id, faults)
-					names = append(names, id.Short())
-				}
-			}
-			if len(faults) == 0 && !r.Once {
-				note := fmt.Sprintf("Config Connector has not acted on %s, though nothing shows that it is down; it is silent for up to two minutes while Google answers with errors", finding.Few(names, 3))
-				r.notes = append(r.notes, "warning: "+note)
-				if r.log.Count(finding.Warning) < maxCauses {
-					r.log.Add(r.judge.objects[stalled[0]].at(nil, finding.Warnf(rule.ControllerSilent, "%s", note).WithFix("if this recurs, run kfgke doctor and read the controller's log")))
-				}
-			}
-		})
-	})
 }

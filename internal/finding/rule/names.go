@@ -134,6 +134,14 @@ const (
 	InventoryInvalid
 	WriteRefused
 	DeleteNotAllowed
+	OtherResource
+	BeingDeleted
+	StateUnknown
+	ParentNotReady
+	OwnerMissing
+	BroadRole
+	NodesGo
+	PoolUnproven
 	StillNeeded
 	NotOurs
 	PlanInvalid
@@ -335,6 +343,14 @@ var texts = [...]string{
 	InventoryInvalid:       "inventory-invalid",
 	WriteRefused:           "write-refused",
 	DeleteNotAllowed:       "delete-not-allowed",
+	OtherResource:          "other-resource",
+	BeingDeleted:           "being-deleted",
+	StateUnknown:           "state-unknown",
+	ParentNotReady:         "parent-not-ready",
+	OwnerMissing:           "owner-missing",
+	BroadRole:              "broad-role",
+	NodesGo:                "nodes-go",
+	PoolUnproven:           "pool-unproven",
 	StillNeeded:            "still-needed",
 	NotOurs:                "not-ours",
 	PlanInvalid:            "plan-invalid",

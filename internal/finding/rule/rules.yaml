@@ -392,7 +392,7 @@
   rules:
     - name: immutable-field
       why: "The field cannot change on an existing object."
-      fix: "Rename a pool and apply with --prune, or pass --recreate KIND/NAME."
+      fix: "Undo the edit, or rename a pool and apply with --prune. --recreate KIND/NAME deletes the object first."
       firm: true
     - name: no-effect
       why: "Config Connector accepts the edit, reports UpToDate, and changes nothing."
@@ -416,8 +416,8 @@
       fix: "Rename it, or pass that folder's --inventory."
       firm: true
     - name: inventory-elsewhere
-      why: "An inventory of this name is in another namespace: after a change of project, its cluster still runs."
-      fix: "Change the project back and run kfgke delete first; for another environment, nothing needs doing."
+      why: "An inventory of this name is in another namespace: after a change of project or namespace, its cluster still runs."
+      fix: "Change it back, run kfgke delete --abandon, which leaves the cluster running, and change it again. For another environment, nothing needs doing."
     - name: inventory-id
       why: "kfgke cannot tell whose objects these are."
       fix: "Pass --inventory ID."
@@ -431,11 +431,42 @@
       fix: "Change it as the message says."
       firm: true
     - name: delete-not-allowed
-      why: "A cluster, database or bucket is deleted only when it is named."
-      fix: "Put it back, or pass --allow-delete KIND/NAME."
+      why: "The deletion would lose what nobody asked to lose: a kind that is not known to be safe, or what others have in it."
+      fix: "Put the object back. Only if it may be lost, pass --allow-delete KIND/NAME."
       firm: true
+    - name: other-resource
+      why: "The live object stands for another cloud resource than the source declares, as in a copied folder."
+      fix: "Undo the edit, or give the copy its own names and inventory."
+      firm: true
+    - name: being-deleted
+      why: "The object is being deleted already, so it can be neither kept nor abandoned."
+      fix: "Find out who deleted it, and run the command again once it is gone."
+      firm: true
+    - name: state-unknown
+      why: "The caller may not list what could live in the object or use it, so it is kept."
+      fix: "Grant the Role that kfgke doctor prints."
+      firm: true
+    - name: parent-not-ready
+      why: "Config Connector deletes nothing whose parent exists and is not ready."
+      fix: "Mend the parent first."
+      firm: true
+    - name: owner-missing
+      why: "Kubernetes deletes an object whose ownerReferences name only owners that do not exist."
+      fix: "Remove ownerReferences, or write the owner's UID on this cluster."
+      firm: true
+    - name: broad-role
+      why: "roles/owner and roles/editor reach nearly everything in a project."
+      fix: "Grant the narrow roles that the member needs."
+      source: "Google Cloud IAM's documentation"
+    - name: nodes-go
+      why: "A zone that is taken from a pool loses its nodes, with what runs on them."
+      fix: "Move the work first, or keep the zone."
+      source: "GKE's documentation"
+    - name: pool-unproven
+      why: "A pool that has nodes is pruned for one that starts with none, and may never get any."
+      fix: "Apply without --prune, and prune once the new pool has had a node."
     - name: still-needed
-      why: "An object left the source, but another still refers to it, so it is not pruned."
+      why: "Another object still uses this one, so it is kept; or, with --recreate, is without it for a while."
       fix: "Put it back, or remove the reference."
     - name: not-ours
       why: "delete removes only what this folder applied."
@@ -446,7 +477,7 @@
       fix: "Write one with kfgke diff --out."
       firm: true
     - name: plan-stale
-      why: "The source or the cluster changed after the plan was made."
+      why: "The source or the cluster changed after the plan was made, or this is another cluster."
       fix: "Plan again, and review the new plan."
       firm: true
     - name: git-revision
@@ -488,7 +519,7 @@
       why: "Config Connector is paused, so nothing would happen."
       fix: "Set actuationMode to Reconciling."
     - name: controller-down
-      why: "Config Connector's controller or webhook is not running."
+      why: "Config Connector's controller, webhook or deletion defender is not running, or cannot be reached."
       fix: "Mend the pod, as its log says."
     - name: controller-fault
       why: "Config Connector reports a fault in its own set-up."
@@ -504,7 +535,7 @@
       why: "The object waits for one that neither exists nor is in the source."
       fix: "Correct the reference."
     - name: not-applied
-      why: "The object is not on the cluster, or differs from the source."
+      why: "The object is not on the cluster, differs from the source, or was last ready before its parent was created."
       fix: "Run kfgke apply."
     - name: object-deleted
       why: "The object was deleted while kfgke waited for it."
@@ -535,7 +566,7 @@
       fix: "Widen the ranges, or lower the pods per node."
     - name: gke-machine
       why: "GKE refuses the machine, disk or GPU."
-      fix: "Correct it, and apply with --recreate."
+      fix: "Correct it, and replace the pool."
     - name: gke-node-registration
       why: "The nodes started, but could not join the cluster."
       fix: "Check the node account's roles, and the way to the control plane."
@@ -559,7 +590,7 @@
       fix: "Run again later."
     - name: gke-unhealthy
       why: "Config Connector says ready, but the cluster or pool is in error or is not as declared."
-      fix: "Act on GKE's message, and recreate the object if needed."
+      fix: "Act on GKE's message. kfgke diff --recreate shows what replacing the object would delete."
     - name: gke-version
       why: "GKE refuses the version."
       fix: "Choose one that kfgke versions lists."

@@ -47,15 +47,22 @@ func run(ctx context.Context, examinations ...examination) finding.Examination {
 
 // Full asks everything.
 func (d Doctor) Full(ctx context.Context) finding.Examination {
-	return run(ctx, d.kinds, d.release, d.namespaces, d.modes, d.permissions,
+	return run(ctx, d.kinds, d.release, d.namespaces, d.modes, d.permissions, d.webhook,
 		func(ctx context.Context, r *finding.Examination) { d.pods(ctx, r, d.Namespace, everyPod) })
 }
 
 // BeforeApply asks what would make an apply hang or stop half way.
 func (d Doctor) BeforeApply(ctx context.Context) finding.Examination {
-	return run(ctx, d.release, d.namespaces, d.modes, d.permissions, func(ctx context.Context, r *finding.Examination) {
-		d.pods(ctx, r, d.Namespace, brokenPods)
-	})
+	return run(ctx, d.release, d.namespaces, d.modes, d.brokenPods, d.permissions)
+}
+
+// BeforeDryRun leaves the caller's permissions out, since someone else may apply the plan.
+func (d Doctor) BeforeDryRun(ctx context.Context) finding.Examination {
+	return run(ctx, d.release, d.namespaces, d.modes, d.brokenPods)
+}
+
+func (d Doctor) brokenPods(ctx context.Context, r *finding.Examination) {
+	d.pods(ctx, r, d.Namespace, brokenPods)
 }
 
 // Served reports the kinds of the source that the cluster does not know.
@@ -171,6 +178,9 @@ func (d Doctor) usedNamespaces(only func(manifest.ID) bool) ([]string, map[strin
 
 func (d Doctor) namespaces(ctx context.Context, r *finding.Examination) {
 	names, first := d.usedNamespaces(func(manifest.ID) bool { return true })
+	if !slices.Contains(names, d.Namespace) { // it holds the inventory
+		names = append(names, d.Namespace)
+	}
 	for _, name := range names {
 		live, err := d.Client.Get(ctx, kube.Namespaces, "", name)
 		var found finding.Finding

@@ -9,6 +9,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kfgke/kfgke/internal/driver/kcc"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
@@ -31,8 +32,11 @@ func (d Doctor) rights(ctx context.Context) []*right {
 			namespace = ""
 		}
 		for _, verb := range verbs {
-			if err == nil {
-				rights = append(rights, &right{ResourceAttributes: authorizationv1.ResourceAttributes{Namespace: namespace, Verb: verb, Group: t.Group(), Resource: resource.Plural}, optional: optional})
+			asked := authorizationv1.ResourceAttributes{
+				Namespace: namespace, Verb: verb, Group: t.Group(), Resource: resource.Plural,
+			}
+			if err == nil && !slices.ContainsFunc(rights, func(r *right) bool { return r.ResourceAttributes == asked }) {
+				rights = append(rights, &right{ResourceAttributes: asked, optional: optional})
 			}
 		}
 	}
@@ -50,6 +54,11 @@ func (d Doctor) rights(ctx context.Context) []*right {
 	add(kube.Leases, d.Namespace, true, "delete")
 	add(kube.ConfigMaps, d.Namespace, true, "delete")
 	add(kube.Events, d.Namespace, true, "list", "watch")
+	for _, o := range d.Set.Objects {
+		for _, t := range kcc.MustSee(o.ID) {
+			add(t, o.Namespace, true, "list")
+		}
+	}
 	return rights
 }
 

@@ -1,0 +1,154 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/google/api"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/source/render"
+	"github.com/kfgke/kfgke/internal/verdict"
+)
+
+// DiffRequest asks what an apply would do.
+type DiffRequest struct {
+	Path string
+	plan.Options
+	// ExitCode makes changes a verdict of their own.
+	ExitCode bool
+	// Out is a file to save the plan in. Against is a Git revision to compare with, in place of the cluster.
+	Out, Against string
+}
+
+// Diff plans, and writes nothing to the cluster.
+func (r *Run) Diff(ctx context.Context, request DiffRequest) verdict.Verdict {
+	var planned *plan.Plan
+	var err error
+	switch {
+	case request.Against != "" && request.Out != "":
+		err = usage("a plan against a Git revision cannot be applied, so --against excludes --out").
+			WithFix("drop one of them")
+	case request.Against != "":
+		planned, err = r.planAgainst(ctx, request)
+	default:
+		planned, err = r.plan(ctx, request, true)
+	}
+	if err == nil && request.Out != "" {
+		err = r.savePlan(ctx, planned, request)
+	}
+	if err == nil && request.ExitCode && planned.Differs() {
+		return verdict.Differs
+	}
+	return r.end(err)
+}
+
+func (r *Run) savePlan(ctx context.Context, planned *plan.Plan, request DiffRequest) error {
+	saved, err := planned.Save(ctx, request.Options)
+	if err != nil {
+		return planned.Client.Explain("identify the cluster", err)
+	}
+	return r.saveJSON(request.Out, saved)
+}
+
+// plan checks a path, examines the cluster and compares the two.
+func (r *Run) plan(ctx context.Context, request DiffRequest, dryRun bool) (*plan.Plan, error) {
+	s, cluster, err := r.vet(ctx, request.Path, dryRun)
+	if err != nil {
+		return nil, err
+	}
+	target, err := r.target(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	target.Live = cluster.Live
+	planned, err := plan.Make(ctx, target, request.Options)
+	if err != nil {
+		return nil, r.unplannable(ctx, s, err)
+	}
+	for _, change := range planned.Changes {
+		if change.Action == engine.Recreate {
+			planned.Add(cluster.Forgiven[change.Object]...)
+		}
+	}
+	return planned, r.present(planned, s.source)
+}
+
+// vet checks the source and the cluster side by side. A fault in the source outranks a cluster that is away.
+// A dry run goes on to show its plan on a cluster that is unfit to apply it.
+func (r *Run) vet(ctx context.Context, path string, dryRun bool) (s *stage, _ *check.Cluster, _ error) {
+	checks, err := r.checkOptions(ctx, api.Auto)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := r.load(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	var away error
+	if !source.Incomplete && len(source.Objects) > 0 {
+		s, checks.Cluster, away = r.survey(ctx, source)
+	}
+	var served, fitness finding.Log
+	var examining sync.WaitGroup
+	if s != nil {
+		examining.Go(func() { served, fitness = s.examine(ctx, dryRun) })
+	}
+	r.noteChecked(source)
+	err = r.take(check.Run(ctx, source, checks))
+	examining.Wait()
+	if err = cmp.Or(err, away); err == nil {
+		err = r.take(served)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if err = r.take(check.Silence(fitness, source, r.Ignore)); dryRun {
+		err = nil
+	}
+	return s, checks.Cluster, err
+}
+
+// examine runs the doctor's cheap part.
+func (s *stage) examine(ctx context.Context, dryRun bool) (served, fitness finding.Log) {
+	examiner := s.doctor()
+	if served = examiner.Served(ctx).Log; served.Failed() {
+		return served, fitness
+	}
+	if dryRun {
+		return served, examiner.BeforeDryRun(ctx).Log
+	}
+	return served, examiner.BeforeApply(ctx).Log
+}
+
+// unplannable looks for the cause when the server cannot even try a write: mostly a webhook that is down.
+func (r *Run) unplannable(ctx context.Context, s *stage, err error) error {
+	cause := s.client.Explain("plan the changes", err)
+	if !kube.WebhookDown(err) {
+		return cause
+	}
+	if r.Doc.Count(finding.Error) == 0 {
+		r.Doc.Report(s.doctor().Controller(ctx, s.home())...)
+	}
+	return cause.WithFix("an admission webhook does not answer; `kfgke doctor` examines Config Connector's")
+}
+
+// present puts a plan in the document. Its errors say what will not happen, so nothing silences them.
+func (r *Run) present(planned *plan.Plan, source *render.Result) error {
+	r.Doc.Changes = append([]*engine.Change{}, planned.Changes...)
+	r.Doc.Add(check.SilenceWarnings(planned.Log, source, r.Ignore))
+	r.Console.Planned()
+	if r.Doc.Count(finding.Error) > 0 {
+		return r.refuse()
+	}
+	return nil
+}
+
+func (r *Run) refuse() error {
+	r.Doc.Remark("Refused: nothing was changed.")
+	return reported(verdict.StoppedBy(false, r.Doc.Findings...))
+}

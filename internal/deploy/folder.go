@@ -1,0 +1,157 @@
+package deploy
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/google/api"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
+	"github.com/kfgke/kfgke/internal/source/config"
+	"github.com/kfgke/kfgke/internal/source/generate"
+	"github.com/kfgke/kfgke/internal/source/outdir"
+	"github.com/kfgke/kfgke/internal/source/render"
+	"github.com/kfgke/kfgke/internal/source/scaffold"
+	"github.com/kfgke/kfgke/internal/verdict"
+)
+
+// InitRequest asks for a new folder.
+type InitRequest struct {
+	scaffold.Request
+	// WithGitLab adds the pipeline, which logs in through IdentityProvider.
+	WithGitLab       bool
+	IdentityProvider string
+}
+
+// Init writes a folder that passes check.
+func (r *Run) Init(ctx context.Context, request InitRequest) verdict.Verdict {
+	judge, err := r.offlineCheck(ctx)
+	if err != nil {
+		return r.end(err)
+	}
+	request.Management = config.Management{Context: r.Context, Cluster: r.ManagementCluster, Namespace: r.Namespace}
+	if request.WithGitLab {
+		request.GitLab = &scaffold.GitLab{IdentityProvider: request.IdentityProvider}
+	}
+	written, log := scaffold.Init(request.Request, judge)
+	if err := r.take(log); err != nil {
+		return r.end(err)
+	}
+	r.Doc.Files = written
+	r.Doc.Remark("Wrote %s. Edit %s, then:",
+		finding.Plural(len(written), "file"), filepath.Join(request.Dir, config.FileName))
+	for _, next := range []string{"generate", "diff", "apply"} {
+		r.Doc.Remark("  kfgke %s %s", next, shell.Word(request.Dir))
+	}
+	return verdict.Done
+}
+
+func (r *Run) offlineCheck(ctx context.Context) (scaffold.Check, error) {
+	options, err := r.checkOptions(ctx, api.Off)
+	return func(source *render.Result) finding.Log { return check.Run(ctx, source, options) }, err
+}
+
+// GenerateRequest asks for a folder's base to be written.
+type GenerateRequest struct {
+	Path string
+	scaffold.Mode
+	// IfPresent lets a folder without a config pass.
+	IfPresent bool
+}
+
+// Generate writes base/ from kfgke.yaml.
+func (r *Run) Generate(ctx context.Context, request GenerateRequest) verdict.Verdict {
+	dir := render.Folder(request.Path)
+	switch _, err := os.Stat(filepath.Join(dir, config.FileName)); {
+	case err != nil && request.IfPresent:
+		r.Doc.Skip("generate", "there is no "+config.FileName)
+		return verdict.Done
+	case err != nil:
+		return r.end(finding.Errorf(rule.FileMissing, "there is no %s here", config.FileName).At(finding.Pos{File: dir}).
+			WithFix("name the folder that holds it, or start one with `kfgke init`"))
+	}
+	judge, err := r.offlineCheck(ctx)
+	if err != nil {
+		return r.end(err)
+	}
+	source, err := r.load(ctx, dir)
+	if err != nil {
+		return r.end(err)
+	}
+	changed, log := scaffold.Generate(source, request.Mode, judge)
+	if err := r.take(log); err != nil {
+		return r.end(err)
+	}
+	if r.Doc.Files = changed; len(changed) == 0 {
+		r.Doc.Remark("%s is up to date.", filepath.Join(dir, generate.BaseDir))
+	}
+	for _, file := range changed {
+		if _, err := os.Stat(file); err == nil {
+			r.Doc.Remark("wrote %s", file)
+		} else {
+			r.Doc.Remark("removed %s", file)
+		}
+	}
+	return verdict.Done
+}
+
+// RenderRequest asks for a source's final objects.
+type RenderRequest struct {
+	Path string
+	// OutDir gets a file for each object. Without it, they go into the document if InDocument is set,
+	// and otherwise to Stdout.
+	OutDir     string
+	InDocument bool
+}
+
+// Render gives out the final objects.
+func (r *Run) Render(ctx context.Context, request RenderRequest) verdict.Verdict {
+	source, err := r.loadWith(ctx, r.renderOptions(request.Path, request.OutDir))
+	if err == nil {
+		err = r.accept(source, false)
+	}
+	switch {
+	case err != nil:
+	case request.OutDir != "":
+		err = r.renderInto(request.OutDir, source)
+	case request.InDocument:
+		for _, o := range source.Objects {
+			r.Doc.Manifests = append(r.Doc.Manifests, o.Map())
+		}
+	default:
+		err = writeYAML(r.Stdout, source.Objects)
+	}
+	return r.end(err)
+}
+
+func (r *Run) renderInto(dir string, source *render.Result) error {
+	written := outdir.Write(dir, source)
+	if err := r.take(written.Log); err != nil {
+		return err
+	}
+	r.Doc.Files, r.Doc.Removed = written.Files, written.Removed
+	for _, file := range written.Removed {
+		r.Doc.Remark("removed %s", file)
+	}
+	r.Doc.Remark("Wrote %s to %s.", finding.Plural(len(written.Files), "file"), dir)
+	return nil
+}
+
+func writeYAML(out io.Writer, objects []*manifest.Object) error {
+	var docs []*yaml.Node
+	for _, o := range objects {
+		docs = append(docs, manifest.Plain(o.Node))
+	}
+	data, err := manifest.Encode(docs...)
+	if err == nil {
+		_, err = out.Write(data)
+	}
+	return err
+}

@@ -1,0 +1,148 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kfgke/kfgke/internal/check"
+	"github.com/kfgke/kfgke/internal/driver/k8s"
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/internal/driver/kcc/doctor"
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/gate"
+	"github.com/kfgke/kfgke/internal/engine/inventory"
+	"github.com/kfgke/kfgke/internal/engine/plan"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/google/api"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/shell"
+	"github.com/kfgke/kfgke/internal/source/render"
+)
+
+// stage is a source on its cluster, with each object in the namespace that it has there.
+type stage struct {
+	source *render.Result
+	set    *kcc.Set
+	client *kube.Client
+}
+
+func (r *Run) open(ctx context.Context, source *render.Result) (*stage, error) {
+	// Alone, a base has the folder's inventory without its patches and added objects.
+	if owner, isBase := render.Owner(source.Path); isBase && source.Path != "" && source.Path != "-" {
+		return nil, usage("this is the generated base of %s, without its patches and its other objects", owner).
+			WithFix("name the folder: %s", shell.Word(owner))
+	}
+	client, err := r.connect(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if err := check.Place(ctx, client, source.Objects, client.Namespace); err != nil {
+		return nil, client.Explain("look the kinds up", err)
+	}
+	return &stage{source, kcc.NewSet(source.Objects), client}, nil
+}
+
+// reach renders a path and connects, for the use cases that do not judge the source by the rules.
+func (r *Run) reach(ctx context.Context, path string, mayBeEmpty bool) (*stage, error) {
+	source, err := r.load(ctx, path)
+	if err == nil {
+		err = r.accept(source, mayBeEmpty)
+	}
+	if err == nil {
+		err = r.connectGoogle(ctx, api.Auto)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.open(ctx, source)
+}
+
+// survey opens a stage, and reads what its cluster knows of the source.
+func (r *Run) survey(ctx context.Context, source *render.Result) (*stage, *check.Cluster, error) {
+	s, err := r.open(ctx, source)
+	if err != nil {
+		return nil, nil, err
+	}
+	cluster, err := check.Survey(ctx, s.client, source.Objects)
+	if err != nil {
+		return nil, nil, s.client.Explain("read the objects", err)
+	}
+	return s, cluster, nil
+}
+
+// home is where the inventory and the lock live: in the cluster's namespace, else in the first object's.
+func (s *stage) home() string {
+	for _, o := range slices.Concat(s.set.OfKind(kcc.KindCluster), s.source.Objects) {
+		if o.Namespace != "" {
+			return o.Namespace
+		}
+	}
+	return s.client.Namespace
+}
+
+func (s *stage) doctor() doctor.Doctor {
+	return doctor.Doctor{Client: s.client, Set: s.set, Namespace: s.home()}
+}
+
+// drivers lists the families of kinds. The last takes every other kind.
+func drivers(cloud kcc.Driver) engine.Drivers { return engine.Drivers{cloud, k8s.Driver{}} }
+
+// target is what the engine needs of a stage. It lacks the inventory if there is an error.
+func (r *Run) target(ctx context.Context, s *stage) (plan.Target, error) {
+	cloud := kcc.Driver{Source: s.set, Google: r.google, NoGoogle: r.noGoogle, Examine: s.doctor().Controller}
+	target := plan.Target{
+		Drivers: drivers(cloud), Objects: s.source.Objects, Partial: s.source.Partial(),
+		Secrets: &r.Doc.Secrets, Client: s.client,
+	}
+	id, err := s.inventoryID(r.Inventory)
+	if err != nil {
+		return target, err
+	}
+	home := inventory.Home{ID: id, Namespace: s.home(), Client: s.client, Discard: gate.Discard}
+	held, err := home.Load(ctx)
+	if err != nil {
+		return target, s.client.Explain("read the inventory", err)
+	}
+	target.Inventory = held
+	return target, nil
+}
+
+// inventoryID is the given one, else the config's, else the name of the one cluster that the source declares
+// or refers to.
+func (s *stage) inventoryID(id string) (string, error) {
+	switch clusters, settings := s.set.OfKind(kcc.KindCluster), s.source.Config; {
+	case id != "":
+	case settings != nil:
+		id = cmp.Or(settings.Spec.Inventory, settings.Metadata.Name)
+	case len(clusters) == 1:
+		id = clusters[0].Name
+	case len(clusters) == 0 && s.source.Partial():
+		id = referredCluster(s.set)
+	}
+	if id == "" {
+		return "", finding.Errorf(rule.InventoryID, "the source has no single ContainerCluster to name its inventory after").
+			At(finding.Pos{File: s.source.Dir}).WithFix("pass --inventory ID, the same on every run")
+	}
+	if faults := append(validation.IsDNS1123Subdomain(id), validation.IsValidLabelValue(id)...); len(faults) > 0 {
+		return "", finding.Errorf(rule.InventoryID, "%q cannot name an inventory", id).
+			WithFix("pass --inventory with up to 63 lower-case letters, digits and dashes")
+	}
+	return id, nil
+}
+
+// referredCluster lets a file of pools use the inventory of their cluster. A folder may not: it would prune
+// that cluster.
+func referredCluster(set *kcc.Set) (name string) {
+	for _, pool := range set.OfKind(kcc.KindPool) {
+		cluster := pool.At("spec.clusterRef.name").Text()
+		if name != "" && cluster != name {
+			return ""
+		}
+		name = cluster
+	}
+	return name
+}

@@ -1,0 +1,118 @@
+package k8s
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/schema"
+)
+
+var claims = kube.Type{APIVersion: "v1", Kind: "PersistentVolumeClaim"}
+
+// Link adds what Kubernetes deletes an object of any family with, and what a pod mounts and runs as.
+func (Driver) Link(g *engine.Graph) {
+	definitions := manifest.Definitions(g.Objects())
+	byUID := map[string]*engine.Node{}
+	for _, n := range g.Nodes {
+		if uid := n.At("metadata.uid").Text(); uid != "" {
+			byUID[uid] = n
+		}
+	}
+	for _, n := range g.Nodes {
+		holders := []*engine.Node{g.Node(manifest.ID{Kind: "Namespace", Name: n.Namespace})}
+		if definition := definitions[n.Type()]; definition != nil {
+			holders = append(holders, g.Node(definition.ID))
+		}
+		for _, owner := range n.Root().Find("metadata.ownerReferences[].uid") {
+			holders = append(holders, byUID[owner.Text()])
+		}
+		n.Holders = append(n.Holders, slices.DeleteFunc(holders, func(holder *engine.Node) bool { return holder == nil })...)
+		linkPod(g, n)
+	}
+}
+
+func linkPod(g *engine.Graph, n *engine.Node) {
+	i := slices.IndexFunc(kinds().Workloads, func(w workload) bool {
+		return manifest.NewID(w.APIVersion, w.Kind, "", "") == n.Type()
+	})
+	if i < 0 {
+		return
+	}
+	pod := n.At(kinds().Workloads[i].Pod)
+	for _, kind := range slices.Sorted(maps.Keys(kinds().PodUses)) {
+		for _, pattern := range kinds().PodUses[kind] {
+			for _, name := range pod.Find(pattern) {
+				if used := g.Node(manifest.ID{Kind: kind, Namespace: n.Namespace, Name: name.Text()}); used != nil {
+					n.Uses = append(n.Uses, used)
+				}
+			}
+		}
+	}
+}
+
+// Order adds nothing to the links.
+func (Driver) Order(*engine.Graph) {}
+
+// Worth looks the kind up.
+func (Driver) Worth(id manifest.ID) engine.Worth {
+	switch {
+	case id.IsNamespace() || id.IsDefinition():
+		return engine.Container
+	case id.Is("", claims.Kind) || id.Is("", "PersistentVolume"):
+		return engine.Storage
+	case slices.Contains(kinds().Safe[id.Group], id.Kind):
+		return engine.Safe
+	}
+	return engine.Unknown
+}
+
+// Abandonment is nil: nothing is left of these objects.
+func (Driver) Abandonment(manifest.ID) map[string]string { return nil }
+
+// Abandons is false for the same reason.
+func (Driver) Abandons(*manifest.Object) bool { return false }
+
+// Untouched is false, since an object exists from the moment that it is stored.
+func (Driver) Untouched(*kube.Object) bool { return false }
+
+// Searches asks for all that a Namespace or a CRD holds, for the claims that an object may own, and for the
+// workloads that may use it.
+func (Driver) Searches(going []*kube.Object, served []kube.Served) (searches []engine.Search) {
+	for _, live := range going {
+		switch id := live.ID(); {
+		case id.IsNamespace() || id.IsDefinition():
+			searches = append(searches, contentsOf(live, served)...)
+		case id.Group == "" && kinds().PodUses[id.Kind] != nil:
+			for _, w := range kinds().Workloads {
+				t := kube.Type{APIVersion: w.APIVersion, Kind: w.Kind}
+				searches = append(searches, engine.Search{Type: t, Namespace: live.Namespace})
+			}
+		}
+		if _, builtIn := kinds().Safe[live.ID().Group]; builtIn && live.Namespace != "" {
+			searches = append(searches, engine.Search{Type: claims, Namespace: live.Namespace})
+		}
+	}
+	return searches
+}
+
+func contentsOf(holder *kube.Object, served []kube.Served) (searches []engine.Search) {
+	if holder.ID().IsDefinition() {
+		spec := kube.As[schema.CRD](holder).Spec
+		for _, version := range spec.Versions {
+			if version.Served {
+				t := kube.Type{APIVersion: spec.Group + "/" + version.Name, Kind: spec.Names.Kind}
+				return []engine.Search{{Type: t, RequiredBy: holder.ID()}}
+			}
+		}
+		return nil
+	}
+	for _, kind := range served {
+		if kind.Namespaced && kind.Kind != kube.Events.Kind {
+			searches = append(searches, engine.Search{Type: kind.Type, Namespace: holder.Name, RequiredBy: holder.ID()})
+		}
+	}
+	return searches
+}

@@ -1,0 +1,40 @@
+package kcc_test
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kfgke/kfgke/internal/driver/kcc"
+	"github.com/kfgke/kfgke/test/kit"
+)
+
+func TestEveryFailureHasACataloguedRuleAndAFix(t *testing.T) {
+	for _, failure := range append(kcc.Failures(), kcc.Classify("UpdateFailed", "something new")) {
+		if failure.Rule == 0 || failure.Fix == "" {
+			t.Errorf("got %+v", failure)
+		}
+	}
+}
+
+func TestReportedMessagesAreKnown(t *testing.T) {
+	unknown := kcc.Classify("UpdateFailed", "something new").Rule
+	for _, report := range kit.Reports(t, "wait") {
+		// Missing CRDs are the doctor's, and a reference's cause is its target's.
+		if !strings.Contains(report.Evidence, "no matches for kind") && !strings.HasPrefix(report.Evidence, "reference ") && kcc.Classify("UpdateFailed", report.Evidence).Rule == unknown {
+			t.Errorf("%s is not known: %s", filepath.Base(report.Dir), report.Evidence)
+		}
+	}
+	// The rows of GKE's messages have a letter in their second column.
+	facts := kit.Read(t, kit.Shared(t, "facts", "conditions-errors.md"))
+	rows := regexp.MustCompile("(?m)^\\| `([^`]+)`[^|]*\\| ([A-Z])[ /]").FindAllStringSubmatch(facts, -1)
+	for _, row := range rows {
+		if failure := kcc.Classify("UpdateFailed", row[1]); failure.Rule == unknown && strings.Contains(row[1], " ") {
+			t.Errorf("%q is not known", row[1])
+		}
+	}
+	if len(rows) < 10 {
+		t.Errorf("only %d messages were read", len(rows))
+	}
+}

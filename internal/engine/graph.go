@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+// Identity names the real thing that an object stands for. Deleting either of two objects with one identity
+// deletes that thing, while the other stays ready.
+type Identity string
+
+// Node is an object among others.
+type Node struct {
+	*manifest.Object
+	Identity Identity
+	// Shareable is set where two objects can have one identity without fighting over it.
+	Shareable bool
+	// Parents take this one's resource along when theirs goes. The object stays, and does not notice.
+	Parents []*Node
+	// Uses have resources that this one's needs in order to work.
+	Uses []*Node
+	// RefersTo are the objects that it names, and that must exist for it to be ready.
+	RefersTo []*Node
+	// Holders take this object along when they are deleted: its namespace, its CRD and its owners.
+	Holders []*Node
+	// Needs must be ready before this object is written, and go only after it. They never form a cycle.
+	Needs []manifest.ID
+}
+
+// Graph is a set of objects with their links.
+type Graph struct {
+	Nodes []*Node
+	byID  map[manifest.ID]*Node
+}
+
+// NewGraph holds objects with no links yet. Each stands for itself. Of two with one ID, the first counts.
+func NewGraph(objects []*manifest.Object) *Graph {
+	g := &Graph{byID: make(map[manifest.ID]*Node, len(objects))}
+	for _, o := range objects {
+		if g.byID[o.ID] == nil {
+			g.byID[o.ID] = &Node{Object: o, Identity: Identity(o.Group + "/" + o.String())}
+			g.Nodes = append(g.Nodes, g.byID[o.ID])
+		}
+	}
+	return g
+}
+
+// Link returns the objects with the links of every driver.
+func (d Drivers) Link(objects []*manifest.Object) *Graph {
+	g := NewGraph(objects)
+	for _, driver := range d {
+		driver.Link(g)
+	}
+	return g
+}
+
+// Order is Link, and also works out what each object needs first.
+func (d Drivers) Order(objects []*manifest.Object) *Graph {
+	g := d.Link(objects)
+	for _, driver := range d {
+		driver.Order(g)
+	}
+	for _, n := range g.Nodes {
+		for _, linked := range slices.Concat(n.Holders, n.RefersTo, n.Parents, n.Uses) {
+			g.Need(n.Object, linked.Object)
+		}
+	}
+	return g
+}
+
+// Node returns an object's node, or nil.
+func (g *Graph) Node(id manifest.ID) *Node { return g.byID[id] }
+
+// Objects lists the nodes' objects.
+func (g *Graph) Objects() []*manifest.Object {
+	objects := make([]*manifest.Object, len(g.Nodes))
+	for i, n := range g.Nodes {
+		objects[i] = n.Object
+	}
+	return objects
+}
+
+// ByIdentity groups the nodes by what they stand for.
+func (g *Graph) ByIdentity() map[Identity][]*Node {
+	groups := make(map[Identity][]*Node, len(g.Nodes))
+	for _, n := range g.Nodes {
+		groups[n.Identity] = append(groups[n.Identity], n)
+	}
+	return groups
+}
+
+// Need makes an object wait for another, which may be nil. It returns false if that would close a cycle.
+func (g *Graph) Need(o, need *manifest.Object) bool {
+	n := g.byID[o.ID]
+	if need == nil || slices.Contains(n.Needs, need.ID) {
+		return true
+	}
+	if g.reaches(need.ID, o.ID, map[manifest.ID]bool{}) {
+		return false
+	}
+	n.Needs = append(n.Needs, need.ID)
+	return true
+}
+
+func (g *Graph) reaches(from, to manifest.ID, seen map[manifest.ID]bool) bool {
+	if from == to || seen[from] {
+		return from == to
+	}
+	seen[from] = true
+	return slices.ContainsFunc(g.byID[from].Needs, func(next manifest.ID) bool { return g.reaches(next, to, seen) })
+}
+
+// NeededBy says what must be gone before each object is deleted.
+func (g *Graph) NeededBy() map[manifest.ID][]manifest.ID {
+	users := map[manifest.ID][]manifest.ID{}
+	for _, n := range g.Nodes {
+		for _, need := range n.Needs {
+			users[need] = append(users[need], n.ID)
+		}
+	}
+	return users
+}

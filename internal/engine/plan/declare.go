@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/inventory"
+	"github.com/kfgke/kfgke/internal/engine/tree"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/shell"
+)
+
+// declare plans one object of the source, as far as that can be done without asking the server.
+func (p *planner) declare(o *manifest.Object) *draft {
+	live := p.Live[o.ID]
+	if live == nil {
+		return p.create(o)
+	}
+	d, driver := p.newDraft(o), p.Drivers.Of(o.ID)
+	d.Live, d.Before = live, treeOf(live)
+	d.findings = driver.Prepare(&d.Edit)
+	owned := ownershipOf(live, driver.Controllers())
+	keepFilledLists(d.Body, d.Before, owned.controller)
+	d.After = owned.predict(d.Before, d.Body)
+	if owner := p.Inventory.OtherOwner(live, p.namesakes); owner != "" {
+		d.foreign = true
+		d.block(p.conflict(d, owner))
+		return d
+	}
+	d.Adopt = owned.byKubectl || live.Labels[inventory.Label] == ""
+	p.compare(d)
+	return d
+}
+
+func (p *planner) newDraft(o *manifest.Object) *draft {
+	d := &draft{Edit: engine.Edit{Change: engine.NewChange(engine.Create, kube.RefOf(o))}}
+	d.Source, d.Body = o, bodyOf(o)
+	if p.Inventory != nil {
+		p.Inventory.Mark(d.Body)
+	}
+	return d
+}
+
+func (p *planner) create(o *manifest.Object) *draft {
+	d := p.newDraft(o)
+	d.findings = p.Drivers.Of(o.ID).Prepare(&d.Edit)
+	d.After, d.Fields = d.Body, fieldChanges(o.ID, nil, d.Body)
+	return d
+}
+
+// compare lists the changed fields, and has the driver say what each does.
+func (p *planner) compare(d *draft) {
+	d.setFields(d.Before, d.After)
+	effects := finding.Log{Findings: p.Drivers.Of(d.Ref.ID).Effects(&d.Edit)}
+	if d.findings = append(d.findings, effects.Findings...); effects.Failed() {
+		d.Action = engine.Blocked
+	}
+}
+
+func (d *draft) setFields(before, after tree.Tree) {
+	if d.Action, d.Fields = engine.Update, fieldChanges(d.Ref.ID, before, after); len(d.Fields) == 0 {
+		d.Action = engine.Unchanged
+	}
+}
+
+// block replaces what was found of an edit by the reason why it cannot be made at all.
+func (d *draft) block(why ...finding.Finding) { d.Action, d.findings = engine.Blocked, why }
+
+func (p *planner) conflict(d *draft, owner string) finding.Finding {
+	fix := "rename the object"
+	if id := d.Live.Labels[inventory.Label]; id != p.Inventory.ID {
+		fix += "; or, if this folder is that one, pass --inventory " + shell.Word(id)
+	}
+	return d.Source.At("metadata.name").
+		Errorf(rule.InventoryConflict, "%s belongs to the inventory %s, not to %q", d.Ref.Short(), owner, p.Inventory.ID).
+		WithFix("%s; or release it with %s", fix, inventory.ReleaseCommand(d.Ref.ID))
+}
+
+// findNamesakes asks only where the answer can matter: for a new inventory, or an object that has
+// its label without being listed.
+func (p *planner) findNamesakes(ctx context.Context) (err error) {
+	own, namespaces := p.Inventory, sets.New[string]()
+	for _, live := range p.Live {
+		if live.Labels[inventory.Label] == own.ID && !own.Owns(live) {
+			namespaces.Insert(live.Namespace)
+		}
+	}
+	isNew := own.Version() == ""
+	if !isNew && namespaces.Len() == 0 {
+		return nil
+	}
+	if p.namesakes, err = own.Namesakes(ctx, sets.List(namespaces)); err == nil && isNew {
+		p.reportOtherHomes()
+	}
+	return err
+}
+
+// reportOtherHomes notices that a change of project or namespace has left the inventory, and its cluster, behind.
+func (p *planner) reportOtherHomes() {
+	if p.namesakes.Partial {
+		p.Skip("inventories in other namespaces", "they cannot be listed")
+	}
+	var homes []string
+	for _, other := range p.namesakes.Inventories {
+		homes = append(homes, other.Namespace)
+	}
+	if len(homes) > 0 {
+		p.Add(finding.Warnf(rule.InventoryElsewhere, "the inventory %q is new in %s, and there is one of that name in %s",
+			p.Inventory.ID, p.Inventory.Namespace, finding.Few(homes, 3)).
+			WithFix("if you changed the project or the namespace, the old cluster still runs. To move it, change that " +
+				"back, run `kfgke delete --abandon`, which leaves every cloud resource, and then make the change"))
+	}
+}
+
+// checkOwners refuses an owner that does not exist, since Kubernetes would then delete the object.
+func (p *planner) checkOwners(ctx context.Context) error {
+	for _, d := range p.drafts {
+		for _, owner := range d.Source.At("metadata.ownerReferences").Items() {
+			if !d.Sends() {
+				break
+			}
+			kind := kube.Type{APIVersion: owner.Key("apiVersion").Text(), Kind: owner.Key("kind").Text()}
+			name := kind.Kind + "/" + owner.Key("name").Text()
+			switch live, err := p.Client.Get(ctx, kind, d.Ref.Namespace, owner.Key("name").Text()); {
+			case apierrors.IsForbidden(err):
+				p.Skip("owners", "%s cannot be read", name)
+			case err != nil:
+				return err
+			case live == nil || string(live.UID) != owner.Key("uid").Text() || live.DeletionTimestamp != nil:
+				d.block(owner.Key("uid").
+					Errorf(rule.OwnerMissing, "there is no %s with this UID, so Kubernetes would delete %s", name, d.Ref.Short()).
+					WithFix("remove ownerReferences: a UID holds for one object on one cluster only"))
+			}
+		}
+	}
+	return nil
+}

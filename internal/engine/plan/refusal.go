@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+func detailsOf(err error) metav1.StatusDetails {
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
+		return *status.ErrStatus.Details
+	}
+	return metav1.StatusDetails{}
+}
+
+func lacksNamespace(err error) bool {
+	return apierrors.IsNotFound(err) && detailsOf(err).Kind == "namespaces"
+}
+
+// bySchema reports whether another version of the kind's CRD might take the write.
+func bySchema(err error) bool {
+	return kube.Refused(err) && !apierrors.IsForbidden(err) && !strings.Contains(err.Error(), "admission webhook")
+}
+
+// AwaitsSchema reports whether a write failed only because the server has yet to take a CRD in.
+func AwaitsSchema(change *engine.Change, err error) bool {
+	return errors.Is(err, kube.ErrNotServed) || change.NewSchema && bySchema(err)
+}
+
+var refusedField = regexp.MustCompile(`immutable field\(s\): \[([\w.]+)|: \.([\w.]+): |unknown field "([\w.]+)"`)
+
+// Refusal explains a write that the server did not take.
+func Refusal(target Target, change *engine.Change, err error) finding.Finding {
+	o := change.Source
+	byWebhook := strings.Contains(err.Error(), "admission webhook")
+	switch {
+	case !kube.Refused(err):
+		return target.Client.Explain("write "+o.Short(), err)
+	case apierrors.IsForbidden(err) && !byWebhook && strings.Contains(err.Error(), " cannot "):
+		return o.Root().Blame(target.Client.Explain("write "+o.Short(), err))
+	}
+	field, text := blamedBy(o, err), withoutSecrets(o, err.Error())
+	if strings.Contains(text, "immutable") {
+		return field.Errorf(rule.ImmutableField, "the server refuses the change: %s", text).
+			WithFix("%s", target.Drivers.Of(o.ID).Replacement(o.ID))
+	}
+	return field.Errorf(rule.WriteRefused, "the server refuses %s: %s", o.Short(), text).
+		WithFix("change the object as the message says")
+}
+
+func blamedBy(o *manifest.Object, err error) manifest.Field {
+	match, causes := refusedField.FindStringSubmatch(err.Error()), detailsOf(err).Causes
+	switch {
+	case match != nil && match[1] != "":
+		return fieldNamed(o, "spec."+match[1])
+	case match != nil:
+		return fieldNamed(o, match[2]+match[3])
+	case len(causes) > 0:
+		return fieldNamed(o, causes[0].Field)
+	}
+	return o.Root()
+}
+
+// fieldNamed finds the field that a server's message names, or the nearest one above it.
+func fieldNamed(o *manifest.Object, name string) manifest.Field {
+	nearest := o.Root()
+	nearest.Visit(func(f manifest.Field) bool {
+		rest, inside := strings.CutPrefix(name, strings.Join(f.Path, "."))
+		if inside && len(f.Path) > len(nearest.Path) && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			nearest = f
+		}
+		return true
+	})
+	return nearest
+}

@@ -1,0 +1,229 @@
+package wait
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/manifest"
+)
+
+func (a *Assessment) decide(o *tracked, s *standing) {
+	switch seen := o.seen; {
+	case o.refusal != nil:
+		s.Reason = "Refused"
+		s.fail(*o.refusal)
+	case o.Unwritten:
+		a.decideQueued(o, s)
+	case !o.known:
+	case o.Gone && seen == nil:
+		s.State, s.Reason = Ready, "Deleted"
+	case o.Gone:
+		a.decideUnready(o, s)
+	case o.finished && (seen == nil || seen.Deleting):
+		s.State, s.Reason = Ready, "Completed"
+	case !o.outside && (o.vanished || seen != nil && seen.Deleting):
+		s.Reason = "Deleted"
+		s.fail(o.deleted())
+	case seen == nil:
+		a.notApplied(o, s, "NotFound", "it is not on the cluster")
+	case o.differs != "":
+		a.notApplied(o, s, "Differs", "the live object differs from the source at "+o.differs)
+	case seen.Phase == engine.Ready && seen.Current() && !seen.Deleting:
+		a.decideReady(o, s)
+	default:
+		a.decideUnready(o, s)
+	}
+}
+
+func (a *Assessment) decideQueued(o *tracked, s *standing) {
+	s.State, s.Reason = NotApplied, "Queued"
+	if s.blocker = a.unmetNeed(o); s.blocker == nil {
+		a.Writable = append(a.Writable, o.ID)
+	} else {
+		s.Message = "after " + s.blocker.Short()
+	}
+}
+
+// notApplied gives another tool a moment to apply the object.
+func (a *Assessment) notApplied(o *tracked, s *standing, reason, message string) {
+	s.State, s.Reason, s.Message = NotApplied, reason, message
+	if a.now.Sub(o.began) >= a.judge.limits.StallAfter {
+		s.overdue = message
+	}
+}
+
+// unmetNeed prefers one that has a cause to show.
+func (a *Assessment) unmetNeed(o *tracked) (unmet *tracked) {
+	for _, id := range o.Needs {
+		need := a.judge.objects[id]
+		if need == nil || a.of(need).State == Ready || a.stuckBehind(need, o) {
+			continue
+		}
+		if unmet == nil || a.of(need).cause != nil {
+			unmet = need
+		}
+	}
+	return unmet
+}
+
+// stuckBehind reports whether a deletion can end only after another has begun. A controller deletes
+// nothing under a parent that is not ready, and lets the child go once that parent has gone.
+func (a *Assessment) stuckBehind(child, other *tracked) bool {
+	if !child.Gone || !child.written || child.seen == nil || child.seen.Phase != engine.BlockedByReference {
+		return false
+	}
+	parent := a.judge.objects[child.seen.Blocker.ID]
+	return parent != nil && parent.Gone && a.judge.waitsFor(parent, other, map[*tracked]bool{})
+}
+
+func (j *Judge) waitsFor(o, other *tracked, visited map[*tracked]bool) bool {
+	if o == other || o == nil || visited[o] {
+		return o == other
+	}
+	visited[o] = true
+	return slices.ContainsFunc(o.Needs, func(id manifest.ID) bool { return j.waitsFor(j.objects[id], other, visited) })
+}
+
+func (a *Assessment) decideReady(o *tracked, s *standing) {
+	s.Reason = o.seen.Reason
+	if o.Unannounced && o.written && !o.reacted && a.awaitReaction(o, s) {
+		return
+	}
+	switch answer, parent := o.confirmation, a.newerParent(o); {
+	case o.Confirm != nil && answer.Health == engine.Unasked:
+		s.Reason = "Confirming"
+		a.Unconfirmed = append(a.Unconfirmed, o.ID)
+	case answer.Health == engine.Busy:
+		s.Reason, s.Message = "Provisioning", answer.Message
+		a.checkTime(o, s)
+	case parent != nil && answer.Health != engine.Healthy:
+		a.notApplied(o, s, "Outdated", "its Ready is older than "+parent.Short()+", so its resource may be gone")
+	case answer.Health == engine.Unhealthy:
+		s.Reason = "Unhealthy"
+		s.fail(o.blame(answer.Failure))
+	case o.FailedCreate != "":
+		s.Reason = "Unhealthy"
+		s.fail(o.blame(o.driver.ExplainFailedCreate(o.ID, o.FailedCreate)))
+	default:
+		s.State, s.Confirmed = Ready, answer.Health == engine.Healthy
+	}
+}
+
+// awaitReaction returns true until silence can be taken to mean that there was nothing to do.
+func (a *Assessment) awaitReaction(o *tracked, s *standing) bool {
+	waited := a.now.Sub(o.began) >= min(reactionTime, a.judge.limits.StallAfter)
+	if waited && !a.suspectController(o, s) {
+		return false
+	}
+	s.Reason = "Settling"
+	s.Message = cmp.Or(s.Message, "giving "+o.seen.Controller+" a moment to act on it")
+	return true
+}
+
+// suspectController returns true until the controller is known to be at work, and fails the object if it is not.
+func (a *Assessment) suspectController(o *tracked, s *standing) bool {
+	switch {
+	case !o.examined:
+		a.Silent = append(a.Silent, o.ID)
+	case len(o.controllerFaults) > 0:
+		s.Message = o.controllerFaults[0].Message
+		s.fail(o.place(o.controllerFaults[0]))
+	default:
+		return false
+	}
+	return true
+}
+
+func (a *Assessment) newerParent(o *tracked) *tracked {
+	for _, id := range o.Parents {
+		if parent := a.judge.objects[id]; parent != nil && parent.seen != nil && o.seen.OlderThan(parent.seen) {
+			return parent
+		}
+	}
+	return nil
+}
+
+func (a *Assessment) decideUnready(o *tracked, s *standing) {
+	seen, controller := o.seen, cmp.Or(o.seen.Controller, "its controller")
+	unnoticed := seen.Phase == engine.Unreported || !seen.Current() && seen.Phase != engine.Working
+	switch s.Reason, s.Message = seen.Reason, seen.Message; {
+	case seen.Phase == engine.Unreported:
+		s.Reason, s.Message = "NoStatus", controller+" has not reported on it"
+	case unnoticed:
+		s.Reason, s.Message = "Stale", controller+" has not seen the latest change"
+	case seen.Phase == engine.Working:
+		s.Message = ""
+	}
+	if seen.Phase == engine.BlockedByReference && seen.Current() && a.decideBlocked(o, s) {
+		return
+	}
+	if o.failure != nil && a.decideFailing(o, s) {
+		return
+	}
+	stalled := unnoticed && a.now.Sub(o.since) >= a.judge.limits.StallAfter || seen.Unmanaged && !unnoticed
+	if seen.Controller != "" && stalled && a.suspectController(o, s) && s.State == Failed {
+		return
+	}
+	a.checkTime(o, s)
+}
+
+// decideBlocked follows a reference. It returns false if the target is fine, and the controller has only to notice.
+func (a *Assessment) decideBlocked(o *tracked, s *standing) bool {
+	ref := o.seen.Blocker
+	if ref.Name == "" {
+		return false
+	}
+	target := a.judge.objects[ref.ID]
+	if target == nil {
+		target = a.judge.track(a.now, Goal{Ref: ref})
+		target.outside = true
+		a.Outside = append(a.Outside, ref)
+	}
+	missing := target.outside && target.known && target.seen == nil
+	switch {
+	case o.Gone && (target.Gone || missing):
+		return false
+	case target.hidden:
+		if o.seen.BlockerMissing && o.failure == nil {
+			o.fail(a.now, o.seen.Failure) // it may exist by now, so it gets --retry-for
+		}
+		return false
+	case missing:
+		s.fail(o.blame(*o.seen.Failure))
+	case a.of(target).State == Ready:
+		return false
+	default:
+		s.blocker = target
+	}
+	return true
+}
+
+// decideFailing returns true if the failure, or what may be causing it, settles the verdict.
+func (a *Assessment) decideFailing(o *tracked, s *standing) bool {
+	f := o.failure
+	s.Message = f.Cause.Message
+	// Applied all at once, an object fails until what it needs is there.
+	if need := a.unmetNeed(o); need != nil && (!f.Permanent || need.written || need.Unwritten) {
+		f.first, f.last, f.lenient, s.blocker = a.now, a.now, f.lenient || f.Permanent, need
+		return true
+	}
+	cause := o.blame(f.Failure)
+	s.cause, s.Troubled = &cause, true
+	retryFor := a.judge.limits.RetryFor
+	stillShowing := o.seen.Phase != engine.Working && a.now.Sub(f.first) >= retryFor
+	cameAgain := f.last.After(f.first) && f.last.Sub(f.first) >= retryFor
+	if f.Permanent && !f.lenient || stillShowing || cameAgain {
+		s.Reason = f.Reason
+		s.fail(cause)
+	}
+	return s.State == Failed
+}
+
+func (a *Assessment) checkTime(o *tracked, s *standing) {
+	spent := a.now.Sub(o.since)
+	if s.Slow = spent >= o.seen.Usual; spent >= o.seen.Limit {
+		s.overdue = fmt.Sprintf("it has used up the %.0f minutes that one try may take", o.seen.Limit.Minutes())
+	}
+}
