@@ -36,7 +36,7 @@ func Run(ctx context.Context, source *render.Result, options Options) finding.Lo
 	if len(source.Objects) == 0 && !source.Incomplete {
 		log.Add(Empty(source))
 	}
-	set, schemaOf := kcc.NewSet(source.Objects), schemasFor(source, options.Cluster)
+	set, schemaOf := options.Cluster.setOf(source), schemasFor(source, options.Cluster)
 	for _, o := range source.Objects {
 		log.Merge(validate(o, schemaOf(o)))
 	}

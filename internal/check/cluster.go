@@ -14,11 +14,13 @@ import (
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 	"github.com/kfgke/kfgke/internal/schema"
+	"github.com/kfgke/kfgke/internal/source/render"
 )
 
 // Cluster is what the management cluster adds to a check: its CRDs and what exists there.
 type Cluster struct {
 	client  *kube.Client
+	set     *kcc.Set
 	schemas map[kube.Type]schema.Kind
 	// Live holds the source's objects as they are in the cluster.
 	Live kube.Snapshot
@@ -28,7 +30,7 @@ type Cluster struct {
 
 // Place gives each object the namespace that it would have in the cluster, as kubectl does.
 func Place(ctx context.Context, client *kube.Client, objects []*manifest.Object, namespace string) error {
-	set := kcc.NewSet(objects)
+	definitions := manifest.Definitions(objects)
 	var lock sync.Mutex
 	namespaced := map[kube.Type]bool{}
 	err := kube.Each(ctx, typesOf(objects), func(ctx context.Context, t kube.Type) error {
@@ -47,7 +49,7 @@ func Place(ctx context.Context, client *kube.Client, objects []*manifest.Object,
 	for _, o := range objects {
 		inNamespace, served := namespaced[kube.TypeOf(o)]
 		if !served {
-			definition := set.DefinitionOf(o)
+			definition := definitions[o.Type()]
 			inNamespace = definition == nil || definition.At("spec.scope").Text() != "Cluster"
 		}
 		switch {
@@ -71,14 +73,24 @@ func typesOf(objects []*manifest.Object) []kube.Type {
 }
 
 // Survey reads the CRDs and the live objects of a placed source.
-func Survey(ctx context.Context, client *kube.Client, objects []*manifest.Object) (*Cluster, error) {
-	cluster := &Cluster{client: client, schemas: map[kube.Type]schema.Kind{}, Forgiven: map[string][]finding.Finding{}}
+func Survey(ctx context.Context, client *kube.Client, set *kcc.Set) (*Cluster, error) {
+	cluster := &Cluster{
+		client: client, set: set, schemas: map[kube.Type]schema.Kind{}, Forgiven: map[string][]finding.Finding{},
+	}
 	var reading sync.WaitGroup
-	reading.Go(func() { cluster.readSchemas(ctx, objects) })
-	live, err := client.Fetch(ctx, kube.RefsOf(objects))
+	reading.Go(func() { cluster.readSchemas(ctx, set.Objects) })
+	live, err := client.Fetch(ctx, kube.RefsOf(set.Objects))
 	reading.Wait()
 	cluster.Live = live
 	return cluster, err
+}
+
+// setOf indexes a source, unless the survey has. The cluster may be nil.
+func (c *Cluster) setOf(source *render.Result) *kcc.Set {
+	if c == nil {
+		return kcc.NewSet(source.Objects)
+	}
+	return c.set
 }
 
 // readSchemas leaves out a CRD that cannot be read: the embedded schema and the dry run stand in.

@@ -67,7 +67,7 @@ func (r *Run) survey(ctx context.Context, source *render.Result) (*stage, *check
 	if err != nil {
 		return nil, nil, err
 	}
-	cluster, err := check.Survey(ctx, s.client, source.Objects)
+	cluster, err := check.Survey(ctx, s.client, s.set)
 	if err != nil {
 		return nil, nil, s.client.Explain("read the objects", err)
 	}

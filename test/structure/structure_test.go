@@ -113,8 +113,10 @@ func TestTheEngineKnowsNoCloud(t *testing.T) {
 func TestOnlyTheGateDeletes(t *testing.T) {
 	mayHold := map[*regexp.Regexp][]string{
 		regexp.MustCompile(`^"k8s.io/client-go/(kubernetes|dynamic|metadata)|controller-runtime`): {"kube/client.go"},
-		regexp.MustCompile(`^("DELETE"|MethodDelete|DeleteOptions|DeleteCollection|Eviction)$`):   {"kube/resource.go"},
-		regexp.MustCompile(`^RESTClient|RESTClientFor$`):                                          {"kube/client.go"},
+		regexp.MustCompile(`^(MethodDelete|DeleteOptions|DeleteCollection|Eviction)$`):            {"kube/resource.go"},
+		// A dotenv report has a key of that name.
+		regexp.MustCompile(`^"DELETE"$`):                 {"kube/resource.go", "report/gitlab.go"},
+		regexp.MustCompile(`^RESTClient|RESTClientFor$`): {"kube/client.go"},
 	}
 	var callers []string
 	for _, file := range product(t) {
