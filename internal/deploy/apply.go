@@ -99,7 +99,7 @@ func (r *Run) workUnseen(
 ) verdict.Verdict {
 	outcome := task(&apply.Engine{Target: target, Limits: r.Limits, Holder: holder(), Emit: show})
 	r.Doc.Add(outcome.Log)
-	r.Doc.SetObjects(outcome.Objects)
+	r.Doc.SetObjects(outcome.States)
 	return outcome.Verdict
 }
 

@@ -93,7 +93,8 @@ func (r *Run) contextFromObject(
 	stored := kube.As[clusterObject](live)
 	encoded := cmp.Or(stored.Status.Observed.MasterAuth.Authority, stored.Spec.MasterAuth.Authority)
 	if entry.Authority, err = base64.StdEncoding.DecodeString(encoded); err != nil || encoded == "" {
-		return entry, noCredentials(o.Short() + " does not hold its certificate authority, so GKE must be asked: " + r.noGoogle)
+		return entry, noCredentials(o.Short() + " does not hold its certificate authority, so GKE must be asked: " +
+			r.noGoogle)
 	}
 	entry.Server = "https://" + live.Status.Endpoint
 	name.Project = cmp.Or(live.Annotations[kcc.ProjectID], name.Project, o.Namespace)

@@ -70,7 +70,8 @@ func (r *Run) endpointOf(ctx context.Context, name api.ClusterName) (server stri
 	}
 	authority, err = base64.StdEncoding.DecodeString(cluster.GetMasterAuth().GetClusterCaCertificate())
 	if err != nil || cluster.GetEndpoint() == "" {
-		return "", nil, finding.Errorf(rule.ClusterUnavailable, "%s has no endpoint yet: it is %s", name, cluster.GetStatus()).
+		return "", nil, finding.Errorf(rule.ClusterUnavailable, "%s has no endpoint yet: it is %s",
+			name, cluster.GetStatus()).
 			AsTemporary().WithFix("wait until it runs")
 	}
 	return "https://" + cluster.GetEndpoint(), authority, nil

@@ -151,8 +151,8 @@ func PlanSummary(changes []*engine.Change) string {
 		action engine.Action
 		words  string
 	}{
-		{engine.Create, "to create"}, {engine.Update, "to update"}, {engine.Recreate, "to recreate"}, {engine.Delete, "to delete"},
-		{engine.Blocked, "blocked"}, {engine.Orphan, "orphaned"},
+		{engine.Create, "to create"}, {engine.Update, "to update"}, {engine.Recreate, "to recreate"},
+		{engine.Delete, "to delete"}, {engine.Blocked, "blocked"}, {engine.Orphan, "orphaned"},
 	} {
 		if count := engine.Count(changes, kind.action); count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count, kind.words))

@@ -76,7 +76,11 @@ type counts struct {
 }
 
 func countsOf(changes []*engine.Change) counts {
-	return counts{engine.Count(changes, engine.Create, engine.Recreate), engine.Count(changes, engine.Update), engine.Count(changes, engine.Delete, engine.Recreate)}
+	return counts{
+		Create: engine.Count(changes, engine.Create, engine.Recreate),
+		Update: engine.Count(changes, engine.Update),
+		Delete: engine.Count(changes, engine.Delete, engine.Recreate),
+	}
 }
 
 func terraform(w io.Writer, d *Document) error { return writeJSON(w, countsOf(d.Changes)) }

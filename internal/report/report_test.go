@@ -28,8 +28,11 @@ func document(line int) *report.Document {
 	d.Cluster.Name = strings.TrimSuffix(awkward, "ya29.a0AfB_secret")
 	d.SetObjects([]wait.Status{{Object: "Kind/a", State: wait.Failed, Message: awkward}, {Object: "Kind/b", State: wait.Ready}})
 	d.Changes = []*engine.Change{
-		{Action: engine.Create, Object: "Kind/b"}, {Action: engine.Recreate, Object: "Kind/c"}, {Action: engine.Orphan, Object: "Kind/d"},
-		{Action: engine.Update, Object: "Kind/a", Fields: []engine.FieldChange{{Field: "spec.x", From: 1, To: "```\n/merge"}}},
+		{Action: engine.Create, Object: "Kind/b"}, {Action: engine.Recreate, Object: "Kind/c"},
+		{Action: engine.Orphan, Object: "Kind/d"},
+		{Action: engine.Update, Object: "Kind/a", Fields: []engine.FieldChange{
+			{Field: "spec.x", From: 1, To: "```\n/merge"},
+		}},
 	}
 	return d
 }

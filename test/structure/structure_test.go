@@ -71,7 +71,8 @@ func TestTheWingsImportOneWay(t *testing.T) {
 			t.Errorf("%s is in no wing", file.name)
 		}
 		for _, spec := range file.Imports {
-			if imported, own := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module); own && !allowed(file.wing, imported) {
+			imported, own := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
+			if own && !allowed(file.wing, imported) {
 				t.Errorf("%s imports %s", file.name, imported)
 			}
 		}

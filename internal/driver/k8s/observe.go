@@ -99,7 +99,8 @@ func deploymentStanding(live *kube.Object) standing {
 		return standing{failed: progress.Reason + ": " + progress.Message}
 	}
 	old := max(0, status.Replicas-status.UpdatedReplicas)
-	return rollout(live, replicas(deployment.Spec.Replicas), max(0, min(status.UpdatedReplicas, status.AvailableReplicas-old)))
+	available := max(0, min(status.UpdatedReplicas, status.AvailableReplicas-old))
+	return rollout(live, replicas(deployment.Spec.Replicas), available)
 }
 
 func replicas(declared *int32) int32 { return *cmp.Or(declared, new(int32(1))) }

@@ -127,13 +127,14 @@ func (c confirmer) unanswered(err error, what string) engine.Confirmation {
 
 func (c confirmer) unknown(why string) engine.Confirmation {
 	reason := fmt.Sprintf("GKE did not confirm %s: %s", c.Ref.Short(), why)
-	return engine.Confirmation{Health: engine.Unanswered, Skipped: finding.Skipped{Check: "gke-confirmation", Reason: reason}}
+	skipped := finding.Skipped{Check: "gke-confirmation", Reason: reason}
+	return engine.Confirmation{Health: engine.Unanswered, Skipped: skipped}
 }
 
 func (c confirmer) unhealthy(field manifest.Field, message, fix string) engine.Confirmation {
 	cause := finding.Errorf(rule.GKEUnhealthy, "Config Connector reports Ready, but %s", message).WithFix("%s", fix)
-	blame := func(*manifest.Object) manifest.Field { return field }
-	return engine.Confirmation{Health: engine.Unhealthy, Message: message, Failure: engine.Failure{Cause: cause, Blame: blame}}
+	failure := engine.Failure{Cause: cause, Blame: func(*manifest.Object) manifest.Field { return field }}
+	return engine.Confirmation{Health: engine.Unhealthy, Message: message, Failure: failure}
 }
 
 func (c confirmer) broken(message string) engine.Confirmation {
@@ -219,8 +220,10 @@ func (c confirmer) judgePool(pool *containerpb.NodePool) engine.Confirmation {
 		{"guestAccelerator", liveGPUs, describeGPUs(want.GPUType, int64(want.GPUCount))},
 		{"machineType", config.GetMachineType(), want.MachineType},
 	} {
-		if field := want.Field.Key(pair.key); pair.live != pair.declared && pair.live != "" && (field.Exists() || pair.live == true) {
-			return c.unhealthy(field, fmt.Sprintf("GKE has %s: %v, and the source declares %v", pair.key, pair.live, pair.declared),
+		field := want.Field.Key(pair.key)
+		if pair.live != pair.declared && pair.live != "" && (field.Exists() || pair.live == true) {
+			return c.unhealthy(field,
+				fmt.Sprintf("GKE has %s: %v, and the source declares %v", pair.key, pair.live, pair.declared),
 				"the object has adopted a different resource: rename it, or else "+howToReplace(c.Ref.ID))
 		}
 	}

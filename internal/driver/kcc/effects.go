@@ -172,7 +172,8 @@ func present(object tree.Tree, path manifest.Path) bool {
 	return value != nil
 }
 
-// removedAt returns the topmost block that is gone. A list, or a map of the user's own keys, is sent whole, so an entry does go.
+// removedAt returns the topmost block that is gone. A list, or a map of the user's own keys, is sent whole,
+// so an entry does go.
 func (e *edit) removedAt(path manifest.Path) manifest.Path {
 	for i := 2; i <= len(path); i++ {
 		if _, isIndex := manifest.IndexOf(path[i-1]); isIndex {
@@ -223,13 +224,15 @@ func (e *edit) versionEffect(field engine.FieldChange) engine.Effect {
 	case wanted == nil || current == nil:
 		return UpgradesControl
 	case wanted.MinorsAbove(current) > 1:
-		found := e.source(field.Path).Warnf(rule.VersionJump, "the control plane runs %s, and GKE upgrades it one minor version at a time, not to %s", running, text)
+		found := e.source(field.Path).Warnf(rule.VersionJump,
+			"the control plane runs %s, and GKE upgrades it one minor version at a time, not to %s", running, text)
 		if e.Live != nil {
 			found = found.WithSeverity(finding.Error)
 		}
 		e.report(field.Path, found.WithFix("apply each minor version in turn"))
 	case wanted.Compare(current) < 0:
-		return e.noEffect(field.Path, "the control plane runs "+running+", and minMasterVersion never lowers it", "write "+current.Minor()+" or later")
+		return e.noEffect(field.Path, "the control plane runs "+running+", and minMasterVersion never lowers it",
+			"write "+current.Minor()+" or later")
 	case wanted.Compare(current) == 0:
 		return engine.InPlace
 	}
@@ -237,7 +240,8 @@ func (e *edit) versionEffect(field engine.FieldChange) engine.Effect {
 }
 
 func (e *edit) noEffect(at manifest.Path, why, instead string) engine.Effect {
-	e.report(at, e.source(at).Warnf(rule.NoEffect, "the change of %s is accepted but does nothing: %s", at, why).WithFix("%s", instead))
+	e.report(at, e.source(at).Warnf(rule.NoEffect, "the change of %s is accepted but does nothing: %s", at, why).
+		WithFix("%s", instead))
 	return engine.NoEffect
 }
 

@@ -22,7 +22,9 @@ func TestReportedMessagesAreKnown(t *testing.T) {
 	unknown := kcc.Classify("UpdateFailed", "something new").Rule
 	for _, report := range kit.Reports(t, "wait") {
 		// Missing CRDs are the doctor's, and a reference's cause is its target's.
-		if !strings.Contains(report.Evidence, "no matches for kind") && !strings.HasPrefix(report.Evidence, "reference ") && kcc.Classify("UpdateFailed", report.Evidence).Rule == unknown {
+		text := report.Evidence
+		elsewhere := strings.Contains(text, "no matches for kind") || strings.HasPrefix(text, "reference ")
+		if !elsewhere && kcc.Classify("UpdateFailed", report.Evidence).Rule == unknown {
 			t.Errorf("%s is not known: %s", filepath.Base(report.Dir), report.Evidence)
 		}
 	}

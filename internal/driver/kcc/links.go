@@ -162,7 +162,8 @@ func (l linker) inProjectOf(reference Reference, o *manifest.Object) bool {
 	if _, err := strconv.Atoi(stated); err == nil {
 		return true // only Google knows which project has this number
 	}
-	unknown := stated == "" && from.Namespace == o.Namespace && (l.DeclaredProject(from) == "" || l.DeclaredProject(o) == "")
+	undeclared := l.DeclaredProject(from) == "" || l.DeclaredProject(o) == ""
+	unknown := stated == "" && from.Namespace == o.Namespace && undeclared
 	return unknown || cmp.Or(stated, l.Project(from)) == l.Project(o)
 }
 

@@ -10,7 +10,9 @@ import (
 )
 
 // The API behind each group whose name differs from it.
-var apiNames = map[string]string{"sql": "sqladmin", "kms": "cloudkms", "resourcemanager": "cloudresourcemanager", "filestore": "file"}
+var apiNames = map[string]string{
+	"sql": "sqladmin", "kms": "cloudkms", "resourcemanager": "cloudresourcemanager", "filestore": "file",
+}
 
 // Order has each object written only when it can succeed. Config Connector retries a blocked object on a timer
 // of up to two minutes, so that saves time and false errors.

@@ -44,7 +44,8 @@ func markWhatMatters(change *engine.Change) {
 	}
 	shown := slices.Concat(review().Every, review().Kinds[change.Ref.Kind])
 	for i, field := range change.Fields {
-		change.Fields[i].Matters = slices.ContainsFunc(shown, func(entry string) bool { return tree.Under(field.Path, entry) })
+		covers := func(entry string) bool { return tree.Under(field.Path, entry) }
+		change.Fields[i].Matters = slices.ContainsFunc(shown, covers)
 	}
 }
 

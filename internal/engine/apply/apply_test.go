@@ -75,7 +75,9 @@ func (t team) plan(source string) *plan.Plan {
 }
 
 func engineFor(planned *plan.Plan) *apply.Engine {
-	return &apply.Engine{Target: planned.Target, Limits: wait.DefaultLimits, Holder: "a test", Emit: func(wait.Progress) {}}
+	return &apply.Engine{
+		Target: planned.Target, Limits: wait.DefaultLimits, Holder: "a test", Emit: func(wait.Progress) {},
+	}
 }
 
 func (t team) apply(ctx context.Context, planned *plan.Plan, want verdict.Verdict) []finding.Finding {
@@ -117,7 +119,7 @@ func (t team) prunesAndDeletes() {
 func (t team) refusesAStalePlan() {
 	stale := t.plan(configMaps("a"))
 	t.apply(t.Context(), t.plan(configMaps("b")), verdict.Done)
-	kit.Find(t, t.apply(t.Context(), stale, verdict.Refused), "plan-stale")
+	_ = kit.Find(t, t.apply(t.Context(), stale, verdict.Refused), "plan-stale")
 	t.has("b", record)
 }
 
@@ -148,6 +150,6 @@ func (t team) looksAgainBeforeDeleting() {
 	user := kit.Objects(t, deployment)[0]
 	_, err := t.client.Create(t.Context(), kube.TypeOf(user), t.client.Namespace, user.Map(), kube.Write{})
 	kit.Must(t, err)
-	kit.Find(t, t.apply(t.Context(), planned, verdict.Refused), "plan-stale")
+	_ = kit.Find(t, t.apply(t.Context(), planned, verdict.Refused), "plan-stale")
 	t.has("a", "b", record)
 }

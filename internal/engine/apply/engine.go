@@ -28,7 +28,7 @@ type Engine struct {
 type Outcome struct {
 	finding.Log
 	Verdict verdict.Verdict
-	Objects []wait.Status
+	States  []wait.Status
 }
 
 // verdictOn is the verdict on a run whose wait has ended.
@@ -61,7 +61,7 @@ func (e *Engine) Wait(ctx context.Context, once bool) Outcome {
 		return plan.FirstDifference(e.Drivers.Of(source.ID), source, live)
 	}
 	waited := job.Run(ctx)
-	outcome := Outcome{Log: waited.Log, Verdict: verdictOn(waited, false), Objects: waited.Objects}
+	outcome := Outcome{Log: waited.Log, Verdict: verdictOn(waited, false), States: waited.Objects}
 	outcome.Merge(e.unconfirmed(changes))
 	if err := e.saveFailedCreates(ctx, waited.Objects); err != nil {
 		outcome.Skip("remembering this result", "the inventory could not be written: %v", err)

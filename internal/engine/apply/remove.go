@@ -50,7 +50,7 @@ func (r *run) remove(ctx context.Context, through *gate.Gate) bool {
 			delete(r.Inventory.Entries, status.ID)
 		}
 		if forGood || r.Verdict != verdict.Done {
-			r.Outcome.Objects = append(r.Outcome.Objects, status)
+			r.States = append(r.States, status)
 		}
 	}
 	return r.Verdict == verdict.Done

@@ -19,11 +19,11 @@ import (
 
 // writeInOrder writes each object once what it needs is ready, and waits for all.
 func (r *run) writeInOrder(ctx context.Context) {
-	job := r.job(r.goals(r.plan.Changes, r.Drivers.Order(r.Engine.Objects)))
+	job := r.job(r.goals(r.plan.Changes, r.Drivers.Order(r.Objects)))
 	job.Write = func(ctx context.Context, id manifest.ID, _ time.Time) (*kube.Object, error) {
 		return r.write(ctx, r.changes[id])
 	}
-	r.Outcome.Objects = append(r.Outcome.Objects, r.await(ctx, job)...)
+	r.States = append(r.States, r.await(ctx, job)...)
 	r.Merge(r.unconfirmed(r.plan.Changes))
 }
 

@@ -32,7 +32,8 @@ func (j *judge) describe(n *engine.Node, beside *item) string {
 }
 
 func cannotJudge(it *item, unread []string) finding.Finding {
-	return finding.Errorf(rule.StateUnknown, "%s is kept: the caller may not list %s, so it is not known what goes with it",
+	return finding.Errorf(rule.StateUnknown,
+		"%s is kept: the caller may not list %s, so it is not known what goes with it",
 		it.id().Short(), finding.Few(unread, 4)).WithFix("have an administrator allow list on them, then run again")
 }
 
@@ -104,7 +105,8 @@ func usedMeanwhile(it *item, users []string) finding.Finding {
 
 func notReplaced(it *item) finding.Finding {
 	return finding.Warnf(rule.NoEffect, "%s is abandoned, not deleted, so the new object takes the resource over as it is",
-		it.id().Short()).WithFix("nothing is lost; to replace the resource, first apply it without the annotation that keeps it")
+		it.id().Short()).
+		WithFix("nothing is lost; to replace the resource, first apply it without the annotation that keeps it")
 }
 
 func parentFails(it *item, parent *engine.Node, cause finding.Finding) finding.Finding {

@@ -106,8 +106,8 @@ func (g *Gate) mark(ctx context.Context, request Request, live *kube.Object) (*k
 	case changedHands(request.Live, live):
 		return nil, changedSincePlan(id, "it has changed hands")
 	}
-	patch := kube.MetadataPatch{Metadata: metav1.ObjectMeta{ResourceVersion: live.ResourceVersion, Annotations: annotations}}
-	marked, err := g.surveyor.Client.Patch(ctx, live, patch, kube.Write{})
+	metadata := metav1.ObjectMeta{ResourceVersion: live.ResourceVersion, Annotations: annotations}
+	marked, err := g.surveyor.Client.Patch(ctx, live, kube.MetadataPatch{Metadata: metadata}, kube.Write{})
 	if err == nil {
 		g.wrote.Store(true)
 	}

@@ -20,7 +20,8 @@ var drivers = engine.Drivers{kcc.Driver{}, k8s.Driver{}}
 // object writes one of Config Connector's objects, given as GROUP/KIND.
 func object(kind, name, metadata, spec string) string {
 	group, kind, _ := strings.Cut(kind, "/")
-	const form = "---\n{apiVersion: %s.cnrm.cloud.google.com/v1beta1, kind: %s, metadata: {name: %s, namespace: p, %s}, spec: {%s}}\n"
+	const form = "---\n{apiVersion: %s.cnrm.cloud.google.com/v1beta1, kind: %s, " +
+		"metadata: {name: %s, namespace: p, %s}, spec: {%s}}\n"
 	return fmt.Sprintf(form, group, kind, name, metadata, spec)
 }
 
@@ -33,10 +34,11 @@ const (
 var (
 	cluster     = object("container/ContainerCluster", "cluster", "", "location: z")
 	keptCluster = object("container/ContainerCluster", "cluster", keep, "location: z")
-	pool        = object("container/ContainerNodePool", "pool", "", inCluster+"nodeConfig: {serviceAccountRef: {name: account}}")
-	account     = object("iam/IAMServiceAccount", "account", "", "")
-	bucket      = object("storage/StorageBucket", "bucket", "", "")
-	newKind     = object("future/Vault", "vault", "", "")
+	pool        = object("container/ContainerNodePool", "pool", "",
+		inCluster+"nodeConfig: {serviceAccountRef: {name: account}}")
+	account = object("iam/IAMServiceAccount", "account", "", "")
+	bucket  = object("storage/StorageBucket", "bucket", "", "")
+	newKind = object("future/Vault", "vault", "", "")
 )
 
 // scene is a cluster, and what one run wants gone from it.
@@ -52,7 +54,9 @@ var scenes = map[string]scene{
 	"a safe kind":     {live: cluster + pool, want: "pool=destroy"},
 	"storage":         {live: bucket, want: "bucket=delete-not-allowed"},
 	"an unknown kind": {live: newKind, want: "vault=delete-not-allowed"},
-	"named storage":   {live: bucket, Intent: gate.Intent{AllowDelete: []string{"StorageBucket/bucket"}}, want: "bucket=destroy"},
+	"named storage": {
+		live: bucket, Intent: gate.Intent{AllowDelete: []string{"StorageBucket/bucket"}}, want: "bucket=destroy",
+	},
 	"a twin under another name": {
 		live: cluster + pool + object("container/ContainerNodePool", "twin", "", inCluster+"resourceID: pool"),
 		want: "pool=abandon",

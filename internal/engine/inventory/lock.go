@@ -32,47 +32,23 @@ type Lock struct {
 	lease coordinationv1.Lease
 	stop  context.CancelFunc
 	done  chan struct{}
+	// firstSeen is the version at which another holder was first seen.
+	firstSeen string
 }
 
 // Acquire takes the inventory's lock. A holder that is alive is reported as soon as it renews;
 // one that died is waited out. The returned context ends if the lock is lost.
 func (i *Inventory) Acquire(ctx context.Context, holder string, waiting func(string)) (*Lock, context.Context, error) {
-	client := i.Client
 	lock := &Lock{home: i.Home, done: make(chan struct{})}
 	holder += " [" + strings.ToLower(rand.Text()[:6]) + "]"
 	lock.lease.TypeMeta = metav1.TypeMeta{APIVersion: kube.Leases.APIVersion, Kind: kube.Leases.Kind}
 	lock.lease.Name, lock.lease.Namespace, lock.lease.Labels = i.Name(), i.Namespace, map[string]string{Label: i.ID}
-	lock.lease.Spec = coordinationv1.LeaseSpec{HolderIdentity: &holder, LeaseDurationSeconds: new(int32(LeaseDuration.Seconds())), AcquireTime: new(metav1.NowMicro())}
-
-	firstSeen := ""
-	err := retry.Do(ctx, retry.WithMaxDuration(2*LeaseDuration, retry.NewConstant(500*time.Millisecond)), func(ctx context.Context) error {
-		current, err := client.Get(ctx, kube.Leases, i.Namespace, i.Name())
-		if err != nil {
-			return err
-		}
-		lock.lease.ResourceVersion = ""
-		if current != nil {
-			spec := kube.As[coordinationv1.Lease](current).Spec
-			if left := remaining(spec); left > 0 && *spec.HolderIdentity != holder {
-				busy := finding.Errorf(rule.Locked, "%s holds the lock on the inventory %q", *spec.HolderIdentity, i.ID).
-					AsTemporary().
-					WithFix("wait for that run to end; if it dies, the lock (Lease %s/%s) expires within %s", i.Namespace, i.Name(), LeaseDuration)
-				if firstSeen == "" {
-					firstSeen = current.ResourceVersion
-					waiting(*spec.HolderIdentity)
-				}
-				if current.ResourceVersion != firstSeen || left > 2*LeaseDuration {
-					return busy
-				}
-				return retry.RetryableError(busy)
-			}
-			lock.lease.ResourceVersion = current.ResourceVersion
-		}
-		if err = lock.save(ctx); apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-			return retry.RetryableError(err)
-		}
-		return err
-	})
+	lock.lease.Spec = coordinationv1.LeaseSpec{
+		HolderIdentity: &holder, LeaseDurationSeconds: new(int32(LeaseDuration.Seconds())),
+		AcquireTime: new(metav1.NowMicro()),
+	}
+	backoff := retry.WithMaxDuration(2*LeaseDuration, retry.NewConstant(500*time.Millisecond))
+	err := retry.Do(ctx, backoff, func(ctx context.Context) error { return lock.take(ctx, waiting) })
 	if err != nil {
 		return nil, ctx, err
 	}
@@ -81,6 +57,41 @@ func (i *Inventory) Acquire(ctx context.Context, holder string, waiting func(str
 	renewing, lock.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go lock.renew(renewing, lose)
 	return lock, held, nil
+}
+
+// take is one try to get the lock.
+func (l *Lock) take(ctx context.Context, waiting func(string)) error {
+	current, err := l.home.Client.Get(ctx, kube.Leases, l.lease.Namespace, l.lease.Name)
+	if err != nil {
+		return err
+	}
+	l.lease.ResourceVersion = ""
+	if current != nil {
+		spec := kube.As[coordinationv1.Lease](current).Spec
+		if remaining(spec) > 0 && *spec.HolderIdentity != *l.lease.Spec.HolderIdentity {
+			return l.busy(spec, current.ResourceVersion, waiting)
+		}
+		l.lease.ResourceVersion = current.ResourceVersion
+	}
+	if err = l.save(ctx); apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
+		return retry.RetryableError(err)
+	}
+	return err
+}
+
+// busy is worth another try only while the holder has not shown that it is alive.
+func (l *Lock) busy(spec coordinationv1.LeaseSpec, version string, waiting func(string)) error {
+	found := finding.Errorf(rule.Locked, "%s holds the lock on the inventory %q", *spec.HolderIdentity, l.home.ID).
+		AsTemporary().WithFix("wait for that run to end; if it dies, the lock (Lease %s/%s) expires within %s",
+		l.lease.Namespace, l.lease.Name, LeaseDuration)
+	if l.firstSeen == "" {
+		l.firstSeen = version
+		waiting(*spec.HolderIdentity)
+	}
+	if version != l.firstSeen || remaining(spec) > 2*LeaseDuration {
+		return found
+	}
+	return retry.RetryableError(found)
 }
 
 func remaining(spec coordinationv1.LeaseSpec) time.Duration {

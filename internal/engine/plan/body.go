@@ -100,7 +100,9 @@ func fieldChanges(id manifest.ID, before, after tree.Tree) []engine.FieldChange 
 	changes := []engine.FieldChange{}
 	for _, leaf := range tree.Compare(before, after) {
 		if len(leaf.Path) > 0 {
-			changes = append(changes, engine.FieldChange{Field: leaf.Path.String(), From: leaf.From, To: leaf.To, Path: leaf.Path})
+			changes = append(changes, engine.FieldChange{
+				Field: leaf.Path.String(), From: leaf.From, To: leaf.To, Path: leaf.Path,
+			})
 		}
 	}
 	hideSecrets(id, changes, before, after)

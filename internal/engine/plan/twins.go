@@ -49,7 +49,8 @@ func (p *planner) reportTwin(d *draft, twin *engine.Node, live *kube.Object) {
 	}
 	switch {
 	case live.DeletionTimestamp == nil:
-		p.Add(place.Warnf(rule.DuplicateResource, "%s%s stands for the same resource, %s, and each undoes the other's changes",
+		p.Add(place.Warnf(rule.DuplicateResource,
+			"%s%s stands for the same resource, %s, and each undoes the other's changes",
 			twin.String(), whose, twin.Identity).
 			WithFix("give one of them another name in the cloud, or keep one object only"))
 	case !p.Drivers.Of(twin.ID).Abandons(twin.Object):

@@ -138,6 +138,7 @@ func (w *watch) end(now time.Time, err error) {
 func (r *runner) noteOutage(now time.Time, err error) {
 	if now.Sub(r.lastOutage) >= Heartbeat {
 		r.lastOutage = now
-		r.notes = append(r.notes, fmt.Sprintf("warning: lost the cluster, and trying again for up to %s: %v", kube.Outage, err))
+		r.notes = append(r.notes,
+			fmt.Sprintf("warning: lost the cluster, and trying again for up to %s: %v", kube.Outage, err))
 	}
 }

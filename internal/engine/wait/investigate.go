@@ -91,7 +91,8 @@ func (r *runner) warnOfSilence(silent []manifest.ID) {
 		return
 	}
 	note := fmt.Sprintf("%s has not acted on %s, though nothing shows that it is down; "+
-		"it is silent for up to two minutes while the cloud answers with errors", first.seen.Controller, finding.Few(names, 3))
+		"it is silent for up to two minutes while the cloud answers with errors",
+		first.seen.Controller, finding.Few(names, 3))
 	if r.notes = append(r.notes, "warning: "+note); r.log.Count(finding.Warning) < maxCauses {
 		r.log.Add(first.place(finding.Warnf(rule.ControllerSilent, "%s", note).
 			WithFix("if this recurs, run kfgke doctor and read the controller's log")))

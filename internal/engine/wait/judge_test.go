@@ -112,7 +112,7 @@ func TestAFailureThatKeepsComingEndsTheWaitAfterRetryFor(t *testing.T) {
 		c.after(t, time.Minute, wait.Undecided)
 	}
 	c.see(pool, showing(pool, "UpdateFailed", quotaMessage))
-	kit.Find(t, c.after(t, 0, wait.SomeFailed).Conclude("").Findings, "gke-quota")
+	_ = kit.Find(t, c.after(t, 0, wait.SomeFailed).Conclude("").Findings, "gke-quota")
 }
 
 func TestATryThatOutlastsTheControllersOwnLimitEndsTheWait(t *testing.T) {
@@ -143,7 +143,7 @@ func TestAReadyOlderThanItsParentCountsOnceWokenOrConfirmed(t *testing.T) {
 	c.after(t, 0, wait.AllReady)
 
 	c = start(nil)
-	kit.Find(t, c.after(t, wait.DefaultLimits.StallAfter, wait.Overdue).Conclude("").Findings, "not-applied")
+	_ = kit.Find(t, c.after(t, wait.DefaultLimits.StallAfter, wait.Overdue).Conclude("").Findings, "not-applied")
 	child.Woken = kit.Today
 	c.after(t, 0, wait.AllReady)
 }

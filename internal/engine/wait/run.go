@@ -145,7 +145,9 @@ func (r *runner) drain(first handler) {
 }
 
 func (r *runner) emit(began time.Time, objects []Status, beat bool) {
-	r.Emit(Progress{Elapsed: time.Since(began), Objects: objects, Activities: r.activities, Notes: r.notes, Heartbeat: beat})
+	r.Emit(Progress{
+		Elapsed: time.Since(began), Objects: objects, Activities: r.activities, Notes: r.notes, Heartbeat: beat,
+	})
 	r.notes = nil
 }
 
