@@ -116,6 +116,9 @@ func (a *app) interrupted(args []string) {
 			found.Fix += "; a saved plan must be made again"
 		}
 	}
+	// A request that the signal cut short says nothing about the network.
+	unprinted := slices.DeleteFunc(a.doc.Findings[a.printed:], func(f finding.Finding) bool { return f.Temporary })
+	a.doc.Findings = append(a.doc.Findings[:a.printed], unprinted...)
 	a.doc.Report(found)
 	a.verdict = verdict.Interrupted
 }

@@ -49,7 +49,7 @@ func (f *flags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.SettersFile, "setters", "", "a `file` of setter values")
 	set.StringSliceVar(&f.Ignore, "ignore", nil, "silence a `RULE`; repeatable")
 	set.StringVar(&f.Inventory, "inventory", "",
-		"the `ID` that says whose objects these are (default: kfgke.yaml's, then the cluster's name)")
+		"the `ID`, or NAMESPACE/ID, that says whose objects these are (default: kfgke.yaml's, then the cluster's name)")
 	set.StringArrayVar(&f.reports, "report", nil,
 		"also write `KIND=FILE`, on failure too: codequality, terraform, junit, markdown, dotenv or json; repeatable")
 	set.StringVar(&f.ServerConfig, "server-config", "", "a saved GKE server config `file`, JSON or YAML")

@@ -70,7 +70,7 @@ func (r *Run) loadPlan(request *ApplyRequest) (*plan.Saved, error) {
 		err = usage("the plan was made without one of these flags").
 			WithFix("pass --prune, --recreate, --allow-delete and --force-conflicts to `kfgke diff --out`")
 	}
-	request.Options, r.Inventory = saved.Options, cmp.Or(r.Inventory, saved.Inventory)
+	request.Options, r.Inventory = saved.Options, cmp.Or(r.Inventory, saved.Namespace+"/"+saved.Inventory)
 	return &saved, err
 }
 

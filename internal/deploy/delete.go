@@ -24,6 +24,9 @@ func (r *Run) Delete(ctx context.Context, request DeleteRequest) verdict.Verdict
 	switch {
 	case err != nil || request.DryRun:
 		return r.end(err)
+	case !planned.Writes() && len(planned.Forget) == 0 && len(planned.Changes) > 0:
+		r.Doc.Remark("There is nothing to delete but what the plan keeps.")
+		return verdict.Done
 	case !planned.Writes() && len(planned.Forget) == 0:
 		r.Doc.Remark("There is nothing to delete in the inventory %q of the namespace %s.",
 			planned.Inventory.ID, planned.Inventory.Namespace)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
+	"github.com/kfgke/kfgke/internal/schema"
 	"github.com/kfgke/kfgke/internal/shell"
 	"github.com/kfgke/kfgke/internal/source/render"
 )
@@ -28,6 +30,8 @@ type stage struct {
 	source *render.Result
 	set    *kcc.Set
 	client *kube.Client
+	// inventory is what the user calls the inventory: nothing, ID, or NAMESPACE/ID.
+	inventory string
 }
 
 func (r *Run) open(ctx context.Context, source *render.Result) (*stage, error) {
@@ -43,7 +47,7 @@ func (r *Run) open(ctx context.Context, source *render.Result) (*stage, error) {
 	if err := check.Place(ctx, client, source.Objects, client.Namespace); err != nil {
 		return nil, client.Explain("look the kinds up", err)
 	}
-	return &stage{source, kcc.NewSet(source.Objects), client}, nil
+	return &stage{source, kcc.NewSet(source.Objects), client, r.Inventory}, nil
 }
 
 // reach renders a path and connects, for the use cases that do not judge the source by the rules.
@@ -74,8 +78,11 @@ func (r *Run) survey(ctx context.Context, source *render.Result) (*stage, *check
 	return s, cluster, nil
 }
 
-// home is where the inventory and the lock live: in the cluster's namespace, else in the first object's.
+// home is where the inventory and the lock live: in the given namespace, else the cluster's, else the first object's.
 func (s *stage) home() string {
+	if namespace, _, given := strings.Cut(s.inventory, "/"); given {
+		return namespace
+	}
 	for _, o := range slices.Concat(s.set.OfKind(kcc.KindCluster), s.source.Objects) {
 		if o.Namespace != "" {
 			return o.Namespace
@@ -98,22 +105,52 @@ func (r *Run) target(ctx context.Context, s *stage) (plan.Target, error) {
 		Drivers: drivers(cloud), Objects: s.source.Objects, Partial: s.source.Partial(),
 		Secrets: &r.Doc.Secrets, Client: s.client,
 	}
-	id, err := s.inventoryID(r.Inventory)
+	var err error
+	target.Inventory, err = s.loadInventory(ctx)
+	return target, err
+}
+
+func (s *stage) loadInventory(ctx context.Context) (*inventory.Inventory, error) {
+	id, err := s.inventoryID()
 	if err != nil {
-		return target, err
+		return nil, err
 	}
 	home := inventory.Home{ID: id, Namespace: s.home(), Client: s.client, Discard: gate.Discard}
 	held, err := home.Load(ctx)
-	if err != nil {
-		return target, s.client.Explain("read the inventory", err)
+	if err == nil && held.Version() == "" {
+		if home.ID = s.inventoryOfCluster(ctx); home.ID != "" {
+			held, err = home.Load(ctx)
+		}
 	}
-	target.Inventory = held
-	return target, nil
+	if err != nil {
+		return nil, s.client.Explain("read the inventory", err)
+	}
+	return held, nil
+}
+
+// inventoryOfCluster finds a file of pools the inventory of their cluster, which need not bear that cluster's name.
+func (s *stage) inventoryOfCluster(ctx context.Context) string {
+	if s.inventory != "" || !s.source.Partial() || len(s.set.OfKind(kcc.KindCluster)) > 0 {
+		return ""
+	}
+	clusters := kube.Type{APIVersion: schema.APIVersionOf(kcc.KindCluster), Kind: kcc.KindCluster}
+	// One that cannot be read leaves its name as the best guess.
+	if live, _ := s.client.Get(ctx, clusters, s.home(), referredCluster(s.set)); live != nil {
+		return live.Labels[inventory.Label]
+	}
+	return ""
 }
 
 // inventoryID is the given one, else the config's, else the name of the one cluster that the source declares
 // or refers to.
-func (s *stage) inventoryID(id string) (string, error) {
+func (s *stage) inventoryID() (string, error) {
+	namespace, id, hasNamespace := strings.Cut(s.inventory, "/")
+	if !hasNamespace {
+		id = s.inventory
+	} else if len(validation.IsDNS1123Label(namespace)) > 0 || id == "" {
+		return "", finding.Errorf(rule.InventoryID, "%q cannot name an inventory", s.inventory).
+			WithFix("write ID, or NAMESPACE/ID")
+	}
 	switch clusters, settings := s.set.OfKind(kcc.KindCluster), s.source.Config; {
 	case id != "":
 	case settings != nil:

@@ -63,7 +63,7 @@ type Change struct {
 	Live   *kube.Object     `json:"-"`
 	// Body is what apply sends.
 	Body tree.Tree `json:"-"`
-	// Adopt is set for an object that kubectl or nobody's inventory holds: it is written even if unchanged.
+	// Adopt has an unchanged object written: kubectl or nobody's inventory holds it, or its API version is new.
 	Adopt bool `json:"-"`
 	// Force takes fields over from other managers.
 	Force bool `json:"-"`

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -18,6 +19,8 @@ type Node struct {
 	Shareable bool
 	// Parents take this one's resource along when theirs goes. The object stays, and does not notice.
 	Parents []*Node
+	// OutsideParents are parents that it names, and that are not in the graph.
+	OutsideParents []kube.Ref
 	// Uses have resources that this one's needs in order to work.
 	Uses []*Node
 	// RefersTo are the objects that it names, and that must exist for it to be ready.

@@ -61,10 +61,7 @@ func (c *Client) Fetch(ctx context.Context, refs []Ref) (Snapshot, error) {
 	snapshot := Snapshot{}
 	var lock sync.Mutex
 	err := Each(ctx, slices.Collect(maps.Keys(queries)), func(ctx context.Context, query Query) error {
-		objects, err := c.List(ctx, query)
-		if errors.Is(err, ErrNotServed) {
-			return nil
-		}
+		objects, err := c.listAtAnyVersion(ctx, query)
 		byID := Index(objects)
 		lock.Lock()
 		defer lock.Unlock()
@@ -76,6 +73,24 @@ func (c *Client) Fetch(ctx context.Context, refs []Ref) (Snapshot, error) {
 		return err
 	})
 	return snapshot, err
+}
+
+// listAtAnyVersion does not take an object for absent because its API version is not served yet, or any longer.
+func (c *Client) listAtAnyVersion(ctx context.Context, query Query) ([]*Object, error) {
+	objects, err := c.List(ctx, query)
+	if !errors.Is(err, ErrNotServed) {
+		return objects, err
+	}
+	if query.Group() == "" {
+		return nil, nil
+	}
+	versions, err := c.Versions(ctx, query.Group())
+	for _, query.APIVersion = range versions {
+		if objects, err := c.List(ctx, query); !errors.Is(err, ErrNotServed) {
+			return objects, err
+		}
+	}
+	return nil, err
 }
 
 // Index finds objects by ID.

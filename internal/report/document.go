@@ -166,7 +166,12 @@ func PlanSummary(changes []*engine.Change) string {
 	if len(parts) == 0 {
 		return "No changes: " + unchanged + "."
 	}
-	return "Plan: " + strings.Join(append(parts, unchanged), ", ") + "."
+	summary := "Plan: " + strings.Join(append(parts, unchanged), ", ") + "."
+	left := slices.DeleteFunc(slices.Clone(changes), func(change *engine.Change) bool { return !change.Abandon })
+	if len(left) > 0 {
+		summary += fmt.Sprintf(" In the cloud, the resources of %s stay.", finding.Plural(len(left), "deleted object"))
+	}
+	return summary
 }
 
 // Tally counts errors and warnings in words.

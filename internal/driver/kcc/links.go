@@ -11,7 +11,9 @@ import (
 
 	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/tree"
+	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
+	"github.com/kfgke/kfgke/internal/schema"
 )
 
 // linker finds the objects that a reference can mean. Where a reference could mean several, it links to all:
@@ -75,6 +77,10 @@ func (l linker) linkField(n *engine.Node, f manifest.Field) bool {
 	} else {
 		named := ofKind(reference, l.byName[nameKey{namespace: target.Namespace, name: target.Name}])
 		n.RefersTo = append(n.RefersTo, named...)
+		outside := kube.Ref{ID: target, APIVersion: schema.APIVersionOf(target.Kind)}
+		if len(named) == 0 && target.Name != "" && Manages(target) && livesIn(n, f, target) {
+			n.OutsideParents = append(n.OutsideParents, outside)
+		}
 		link(n, f, append(named, l.external(reference)...))
 	}
 	return !isReference
@@ -90,7 +96,7 @@ func link(n *engine.Node, f manifest.Field, targets []*engine.Node) {
 	for _, target := range targets {
 		switch {
 		case target == n:
-		case livesIn(n, f, target):
+		case livesIn(n, f, target.ID):
 			n.Parents = append(n.Parents, target)
 		default:
 			n.Uses = append(n.Uses, target)
@@ -99,7 +105,7 @@ func link(n *engine.Node, f manifest.Field, targets []*engine.Node) {
 }
 
 // livesIn reports whether deleting the target's resource deletes this one's.
-func livesIn(n *engine.Node, f manifest.Field, target *engine.Node) bool {
+func livesIn(n *engine.Node, f manifest.Field, target manifest.ID) bool {
 	if len(f.Path) < 2 {
 		return false
 	}

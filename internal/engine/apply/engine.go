@@ -69,14 +69,14 @@ func (e *Engine) Wait(ctx context.Context, once bool) Outcome {
 	return outcome
 }
 
-// namedParents leaves out a parent that is referred to from outside: its object may have come long after its resource.
-func namedParents(node *engine.Node) (parents []manifest.ID) {
+// namedParents leaves out a parent that is known by its resource's name: its object may have come much later.
+func namedParents(node *engine.Node) (parents []kube.Ref) {
 	for _, parent := range node.Parents {
 		if slices.Contains(node.RefersTo, parent) {
-			parents = append(parents, parent.ID)
+			parents = append(parents, kube.RefOf(parent.Object))
 		}
 	}
-	return parents
+	return append(parents, node.OutsideParents...)
 }
 
 func (e *Engine) goals(changes []*engine.Change, graph *engine.Graph) (goals []wait.Goal) {

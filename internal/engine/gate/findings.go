@@ -26,6 +26,8 @@ func (j *judge) describe(n *engine.Node, beside *item) string {
 		return name + " (of no inventory)"
 	case j.Inventory.Entries[n.ID].Part:
 		return name + " (applied as a single file)"
+	case owner == j.Inventory.ID && n.Namespace == j.Inventory.Namespace:
+		return name + " (not listed in this inventory)"
 	default:
 		return fmt.Sprintf("%s (of the inventory %q)", name, owner)
 	}
@@ -77,6 +79,9 @@ func (j *judge) notAllowed(it *item, name string) finding.Finding {
 func (j *judge) occupied(it *item, occupant *engine.Node) finding.Finding {
 	found := finding.Errorf(rule.DeleteNotAllowed, "deleting %s would take %s with it",
 		it.id().Short(), j.describe(occupant, it))
+	if j.foreign(occupant) && j.Inventory.Entries[occupant.ID].Part {
+		return found.WithFix("declare %s in this folder and apply, so that it is the folder's", occupant.Short())
+	}
 	if j.foreign(occupant) {
 		return found.WithFix("keep %s for as long as that is there, or have its owner move it", it.id().Short())
 	}

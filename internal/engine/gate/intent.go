@@ -50,6 +50,8 @@ type Intent struct {
 	Declared []*manifest.Object
 	// Expected is Declared for a teardown: what the source takes the objects for.
 	Expected []*manifest.Object
+	// Released are objects that the inventory lists, and whose label someone has removed or changed.
+	Released []manifest.ID
 	// AllowDelete names objects that may go although their kind is not safe.
 	AllowDelete []string
 	// Storage, Abandon and Partial are a teardown's flags, and whether its source is a part.
@@ -82,7 +84,7 @@ type Decision struct {
 	Takes []kube.Ref
 	// InRecreated is set where the resource goes with a parent that is recreated, before anything is written.
 	InRecreated bool
-	// Disown is set for an object that is another inventory's too, and is left to that one.
+	// Disown is set for an object that is kept, and that the inventory is to forget.
 	Disown bool
 
 	identity engine.Identity

@@ -55,6 +55,7 @@ func Judge(intent Intent, world *World) Decisions {
 		j.forEachDestroyed(step)
 	}
 	j.checkIdentities()
+	j.releaseAlong()
 	j.keepByKind()
 	j.refuseOccupied()
 	for j.changed = true; j.changed; {

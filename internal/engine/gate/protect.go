@@ -236,16 +236,38 @@ func (j *judge) stayWithParent(it *item) {
 
 // stayBesideCluster keeps what the work on a kept cluster may use: no object says which address or database that is.
 func (j *judge) stayBesideCluster(it, cluster *item) {
-	inOtherCluster := slices.ContainsFunc(it.node.Parents, func(parent *engine.Node) bool {
-		return j.Drivers.Of(parent.ID).Worth(parent.ID) == engine.Cluster
-	})
 	switch {
-	case it.worth == engine.Cluster || inOtherCluster || it.Reason == Recreate || !j.canAbandon(it.id()):
+	case !j.mayServeAnyCluster(it):
 	case cluster.needed:
 		j.decide(it, Keep, "kept: what runs on "+cluster.id().Short()+" may need it")
 		it.needed = true
 	default:
 		j.decide(it, Abandon, "the cloud resource stays: what runs on "+cluster.id().Short()+" may need it")
+	}
+}
+
+func (j *judge) isCluster(n *engine.Node) bool {
+	return j.Drivers.Of(n.ID).Worth(n.ID) == engine.Cluster
+}
+
+func (j *judge) mayServeAnyCluster(it *item) bool {
+	ofOneCluster := j.isCluster(it.node) || slices.ContainsFunc(it.node.Parents, j.isCluster)
+	return !ofOneCluster && it.Reason != Recreate && j.canAbandon(it.id())
+}
+
+// releaseAlong leaves a released object whole: what lives in it, and what work on it may use, is released too.
+func (j *judge) releaseAlong() {
+	for queue := slices.Clone(j.Released); len(queue) > 0; queue = queue[1:] {
+		released := j.now.Node(queue[0])
+		j.forEachDestroyed(func(it *item) {
+			if released == nil || it.Reason == Recreate || j.allowed(it.id()) {
+				return
+			}
+			if slices.Contains(it.node.Parents, released) || j.isCluster(released) && j.mayServeAnyCluster(it) {
+				j.decide(it, Keep, "released with "+released.Short())
+				it.Disown, queue = true, append(queue, it.id())
+			}
+		})
 	}
 }
 

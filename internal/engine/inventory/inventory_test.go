@@ -39,8 +39,8 @@ func TestAnInventoryOwnsOnlyTheVeryObjectThatItApplied(t *testing.T) {
 		`"uid": "one", ` + ours:             {true, ""},
 		`"uid": "two", ` + ours:             {false, ""},
 		`"uid": "one"`:                      {false, ""},
-		`"uid": "one", ` + ours + elsewhere: {false, `"kubeflow" of the namespace far`},
-		`"uid": "one", "labels": {"kfgke.dev/inventory": "other"}`: {false, `"other"`},
+		`"uid": "one", ` + ours + elsewhere: {false, "far/kubeflow"},
+		`"uid": "one", "labels": {"kfgke.dev/inventory": "other"}`: {false, "other"},
 	} {
 		o := live(t, `{"apiVersion": "v1", "kind": "ConfigMap",
 			"metadata": {"name": "settings", "namespace": "team", `+metadata+`}}`)

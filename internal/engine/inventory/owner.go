@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -93,21 +92,22 @@ func (n Namesakes) Owner(live *kube.Object) string {
 	return ""
 }
 
-// OtherOwner describes the inventory that an object belongs to, or returns "" if it is ours or nobody's.
+// OtherOwner names the inventory that an object belongs to, as --inventory takes it. It
+// returns "" if it is ours or nobody's.
 func (i *Inventory) OtherOwner(live *kube.Object, namesakes Namesakes) string {
 	id, namespace := live.Labels[Label], live.Annotations[NamespaceAnnotation]
 	switch {
 	case id == "" || i.Owns(live):
 		return ""
 	case id != i.ID:
-		return strconv.Quote(id)
+		return id
 	case namespace == "" && slices.Contains(namesakes.Unread, live.Namespace):
 		namespace = live.Namespace
 	}
 	if namespace = cmp.Or(namespace, namesakes.Owner(live), i.Namespace); namespace == i.Namespace {
 		return ""
 	}
-	return fmt.Sprintf("%q of the namespace %s", id, namespace)
+	return namespace + "/" + id
 }
 
 // ReleaseCommand takes an object out of its inventory, and changes nothing else.

@@ -33,7 +33,7 @@ func (p *planner) declare(o *manifest.Object) *draft {
 		d.block(p.conflict(d, owner))
 		return d
 	}
-	d.Adopt = owned.byKubectl || live.Labels[inventory.Label] == ""
+	d.Adopt = owned.byKubectl || live.Labels[inventory.Label] == "" || live.APIVersion != o.APIVersion
 	p.compare(d)
 	return d
 }
@@ -73,13 +73,11 @@ func (d *draft) setFields(before, after tree.Tree) {
 func (d *draft) block(why ...finding.Finding) { d.Action, d.findings = engine.Blocked, why }
 
 func (p *planner) conflict(d *draft, owner string) finding.Finding {
-	fix := "rename the object"
-	if id := d.Live.Labels[inventory.Label]; id != p.Inventory.ID {
-		fix += "; or, if this folder is that one, pass --inventory " + shell.Word(id)
-	}
+	const fix = "rename the object; or, if this folder is that one, pass --inventory %s; or release it with %s"
 	return d.Source.At("metadata.name").
-		Errorf(rule.InventoryConflict, "%s belongs to the inventory %s, not to %q", d.Ref.Short(), owner, p.Inventory.ID).
-		WithFix("%s; or release it with %s", fix, inventory.ReleaseCommand(d.Ref.ID))
+		Errorf(rule.InventoryConflict, "%s belongs to the inventory %q, not to %q",
+			d.Ref.Short(), owner, p.Inventory.Namespace+"/"+p.Inventory.ID).
+		WithFix(fix, shell.Word(owner), inventory.ReleaseCommand(d.Ref.ID))
 }
 
 // findNamesakes asks only where the answer can matter: for a new inventory, or an object that has
@@ -113,8 +111,9 @@ func (p *planner) reportOtherHomes() {
 	if len(homes) > 0 {
 		p.Add(finding.Warnf(rule.InventoryElsewhere, "the inventory %q is new in %s, and there is one of that name in %s",
 			p.Inventory.ID, p.Inventory.Namespace, finding.Few(homes, 3)).
-			WithFix("if you changed the project or the namespace, the old cluster still runs. To move it, change that " +
-				"back, run `kfgke delete --abandon`, which leaves every cloud resource, and then make the change"))
+			WithFix("if that is this folder's, what it lists still runs. To go on using it, pass --inventory %s. "+
+				"To move, undo the change of project or namespace, run `kfgke delete --abandon`, "+
+				"which leaves every cloud resource, and make the change again", homes[0]+"/"+p.Inventory.ID))
 	}
 }
 

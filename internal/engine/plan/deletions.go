@@ -29,7 +29,9 @@ func (p *planner) requestDeletions() {
 			requests = append(requests, gate.Request{Ref: change.Ref, Reason: gate.Prune, Live: change.Live})
 		}
 	}
-	p.Deletions = gate.Intent{Drivers: p.Drivers, Inventory: p.Inventory, Requests: requests, AllowDelete: p.AllowDelete}
+	p.Deletions = gate.Intent{
+		Drivers: p.Drivers, Inventory: p.Inventory, Requests: requests, Released: p.released, AllowDelete: p.AllowDelete,
+	}
 	if len(requests) > 0 {
 		p.Deletions.Declared = p.declared()
 	}

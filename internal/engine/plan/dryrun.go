@@ -62,12 +62,15 @@ func (p *planner) tryAll(ctx context.Context, drafts []*draft) error {
 func (p *planner) try(ctx context.Context, d *draft) (skipped string, _ error) {
 	result, err := p.send(ctx, d)
 	if conflicts := conflictsIn(err); len(conflicts) > 0 {
+		d.Force = true
+		result, err = p.send(ctx, d)
 		if refused := p.unforced(d, conflicts); len(refused) > 0 {
+			if err == nil {
+				p.admit(d, result) // the plan then shows what forcing would change
+			}
 			d.block(refused...)
 			return "", nil
 		}
-		d.Force = true
-		result, err = p.send(ctx, d)
 	}
 	if err == nil && d.Adopt {
 		result, err = p.tryRemovals(ctx, d, result)
@@ -82,6 +85,7 @@ func (p *planner) try(ctx context.Context, d *draft) (skipped string, _ error) {
 		return "the namespace " + d.Ref.Namespace + " does not exist yet, so its objects were validated locally", nil
 	case kube.Refused(err):
 		d.block(Refusal(p.Target, d.Change, err))
+		p.withdrawGuesses(d)
 	default:
 		return "", err
 	}
@@ -123,6 +127,21 @@ func (p *planner) admit(d *draft, result *kube.Object) {
 	}
 }
 
+// withdrawGuesses takes back what was foretold of an edit that the server refuses: that it is made in place,
+// and that the defaults which only the server knows are removed.
+func (p *planner) withdrawGuesses(d *draft) {
+	for i, field := range d.Fields {
+		if field.Effect == engine.InPlace {
+			d.Fields[i].Effect = ""
+		}
+	}
+	if !p.Drivers.Of(d.Ref.ID).StoresAsSent() {
+		d.Fields = slices.DeleteFunc(d.Fields, func(field engine.FieldChange) bool {
+			return field.To == nil && strings.Contains(field.Field, "[")
+		})
+	}
+}
+
 type conflict struct{ manager, field string }
 
 var conflictingManager = regexp.MustCompile(`conflicts? with "([^"]*)"`)
@@ -144,7 +163,7 @@ func (p *planner) unforced(d *draft, conflicts []conflict) (refused []finding.Fi
 		if !p.ForceConflicts && !slices.Contains(yielding, c.manager) {
 			refused = append(refused, fieldNamed(d.Source, c.field).
 				Errorf(rule.FieldConflict, "%s is managed by %q, which has set it to another value", c.field, c.manager).
-				WithFix("change it where %s reads it, or take it over with --force-conflicts", c.manager))
+				WithFix("write the live value, change it through %s, or take it over with --force-conflicts", c.manager))
 		}
 	}
 	return refused

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/finding"
@@ -31,6 +32,10 @@ func (p *planner) findOrphans(ctx context.Context) error {
 			p.leave(live.Ref()).Live = live
 		}
 	}
+	// The prune that comes later must still know what was released, in order to leave it whole.
+	if !p.Prune && len(p.leaving) > 0 {
+		p.Forget = slices.DeleteFunc(p.Forget, func(id manifest.ID) bool { return slices.Contains(p.released, id) })
+	}
 	return err
 }
 
@@ -47,10 +52,13 @@ func (p *planner) owned(ctx context.Context, wanted func(manifest.ID) bool) (obj
 		return nil, err
 	}
 	for _, ref := range refs {
-		if object := live[ref.ID]; object != nil && p.Inventory.Owns(object) {
+		object := live[ref.ID]
+		if object != nil && p.Inventory.Owns(object) {
 			objects = append(objects, object)
-		} else {
-			p.Forget = append(p.Forget, ref.ID)
+			continue
+		}
+		if p.Forget = append(p.Forget, ref.ID); object != nil && string(object.UID) == p.Inventory.Entries[ref.ID].UID {
+			p.released = append(p.released, ref.ID)
 		}
 	}
 	return objects, nil
@@ -59,7 +67,12 @@ func (p *planner) owned(ctx context.Context, wanted func(manifest.ID) bool) (obj
 // leave plans an object that is no longer declared.
 func (p *planner) leave(ref kube.Ref) *engine.Change {
 	change := engine.NewChange(engine.Delete, ref)
-	if !p.Prune {
+	switch {
+	case p.Prune:
+	case p.Drivers.Of(ref.ID).Worth(ref.ID) == engine.Cluster:
+		change.Action = engine.Orphan
+		change.Note = "it left the source and still runs; if this folder is a copy, give it its own inventory"
+	default:
 		change.Action, change.Note = engine.Orphan, "it left the source and still runs; --prune deletes it"
 	}
 	p.Changes, p.leaving = append(p.Changes, change), append(p.leaving, change)

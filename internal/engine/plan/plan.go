@@ -89,7 +89,11 @@ type planner struct {
 	// previous holds a Git revision's objects.
 	previous []*manifest.Object
 	// leaving are the changes of the objects that left the source.
-	leaving   []*engine.Change
+	leaving []*engine.Change
+	// released are the inventory's objects whose label was removed or changed.
+	released []manifest.ID
+	// outside holds the parents of declared objects that are not declared themselves.
+	outside   kube.Snapshot
 	namesakes inventory.Namesakes
 }
 
@@ -107,7 +111,9 @@ func Make(ctx context.Context, target Target, options Options) (*Plan, error) {
 		p.keep(p.declare(o))
 	}
 	p.planRecreates()
-	for _, step := range []func(context.Context) error{p.dryRun, p.checkOwners, p.findOrphans, p.askGate, p.findTwins} {
+	for _, step := range []func(context.Context) error{
+		p.dryRun, p.checkOwners, p.findOrphans, p.askGate, p.findTwins, p.fetchOutsideParents,
+	} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

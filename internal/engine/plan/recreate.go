@@ -81,30 +81,3 @@ func (p *planner) recreateChildren(parent *draft, now *engine.Graph) {
 		}
 	}
 }
-
-// planWakes distrusts a Ready that is older than the object's parent: its resource went with an earlier one.
-func (p *planner) planWakes(graph *engine.Graph) {
-	for more := true; more; {
-		more = false
-		for _, d := range p.drafts {
-			if d.Live == nil || d.Wake || d.Action != engine.Unchanged && d.Action != engine.Update {
-				continue
-			}
-			parents := graph.Node(d.Ref.ID).Parents
-			if i := slices.IndexFunc(parents, func(n *engine.Node) bool { return p.predates(d, p.byID[n.ID]) }); i >= 0 {
-				d.Wake, d.Note, more = true, "woken, since it is older than "+parents[i].Short(), true
-			}
-		}
-	}
-}
-
-func (p *planner) predates(child, parent *draft) bool {
-	switch {
-	case parent == nil:
-		return false
-	case parent.Live == nil || parent.Wake:
-		return true
-	}
-	seen, ofParent := p.Drivers.Of(child.Ref.ID).Observe(child.Live), p.Drivers.Of(parent.Ref.ID).Observe(parent.Live)
-	return seen.OlderThan(&ofParent)
-}

@@ -30,7 +30,7 @@ func Teardown(ctx context.Context, target Target, options TeardownOptions) (*Pla
 		return nil, err
 	}
 	p.Deletions = gate.Intent{
-		Drivers: p.Drivers, Inventory: p.Inventory, Expected: meant.declared(),
+		Drivers: p.Drivers, Inventory: p.Inventory, Expected: meant.declared(), Released: p.released,
 		AllowDelete: options.AllowDelete, Storage: options.Storage, Abandon: options.Abandon, Partial: p.Partial,
 	}
 	for _, live := range owned {

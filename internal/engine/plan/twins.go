@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/gate"
 	"github.com/kfgke/kfgke/internal/engine/inventory"
+	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -25,6 +27,7 @@ func (p *planner) findTwins(ctx context.Context) error {
 	if err != nil || len(others) == 0 {
 		return err
 	}
+	p.reportUnlisted(others)
 	objects := p.declared()
 	for _, id := range slices.SortedFunc(maps.Keys(others), manifest.ID.Compare) {
 		objects = append(objects, others[id].Manifest())
@@ -40,6 +43,21 @@ func (p *planner) findTwins(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// reportUnlisted notices that an inventory was lost, and with it the knowledge of what left the source.
+func (p *planner) reportUnlisted(others kube.Snapshot) {
+	var names []string
+	for id, live := range others {
+		home := cmp.Or(live.Annotations[inventory.NamespaceAnnotation], live.Namespace)
+		if live.Labels[inventory.Label] == p.Inventory.ID && home == p.Inventory.Namespace {
+			names = append(names, id.Short())
+		}
+	}
+	if slices.Sort(names); len(names) > 0 && p.Inventory.Version() == "" && !p.Partial {
+		p.Add(finding.Warnf(rule.NotOurs, "the inventory %q is new, but its label is on %s, which will never be pruned",
+			p.Inventory.ID, finding.Few(names, 4)).WithFix("to have this folder manage one again, declare it and apply"))
+	}
 }
 
 func (p *planner) reportTwin(d *draft, twin *engine.Node, live *kube.Object) {

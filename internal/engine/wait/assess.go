@@ -79,6 +79,8 @@ type Assessment struct {
 	judge     *Judge
 	now       time.Time
 	standings map[*tracked]*standing
+	// looking is set while a verdict waits for a first look at an outside parent.
+	looking bool
 }
 
 // Assess judges every object.
@@ -134,5 +136,5 @@ func (a *Assessment) Settled() bool {
 			return false
 		}
 	}
-	return len(a.Unconfirmed) == 0 && len(a.Silent) == 0
+	return len(a.Unconfirmed) == 0 && len(a.Silent) == 0 && !a.looking
 }

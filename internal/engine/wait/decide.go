@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -91,6 +92,9 @@ func (a *Assessment) decideReady(o *tracked, s *standing) {
 	if o.Unannounced && o.written && !o.reacted && a.awaitReaction(o, s) {
 		return
 	}
+	if a.decideByOutsideParents(o, s) {
+		return
+	}
 	switch answer, parent := o.confirmation, a.newerParent(o); {
 	case o.Confirm != nil && answer.Health == engine.Unasked:
 		s.Reason = "Confirming"
@@ -136,9 +140,35 @@ func (a *Assessment) suspectController(o *tracked, s *standing) bool {
 	return true
 }
 
+// watched returns an object that a goal refers to, and has it watched if it is no goal itself.
+func (a *Assessment) watched(ref kube.Ref) *tracked {
+	if a.judge.objects[ref.ID] == nil {
+		a.judge.track(a.now, Goal{Ref: ref}).outside = true
+		a.Outside = append(a.Outside, ref)
+	}
+	return a.judge.objects[ref.ID]
+}
+
+// decideByOutsideParents returns true while one is yet to be seen, or if one is gone.
+func (a *Assessment) decideByOutsideParents(o *tracked, s *standing) bool {
+	for _, ref := range o.Parents {
+		switch parent := a.watched(ref); {
+		case !parent.outside || parent.hidden || parent.seen != nil:
+			continue
+		case !parent.known:
+			a.looking = true
+		default:
+			s.Reason = "DependencyNotFound"
+			s.fail(o.parentGone(parent))
+		}
+		return true
+	}
+	return false
+}
+
 func (a *Assessment) newerParent(o *tracked) *tracked {
-	for _, id := range o.Parents {
-		if parent := a.judge.objects[id]; parent != nil && parent.seen != nil && o.seen.OlderThan(parent.seen) {
+	for _, ref := range o.Parents {
+		if parent := a.judge.objects[ref.ID]; parent != nil && parent.seen != nil && o.seen.OlderThan(parent.seen) {
 			return parent
 		}
 	}
@@ -175,12 +205,7 @@ func (a *Assessment) decideBlocked(o *tracked, s *standing) bool {
 	if ref.Name == "" {
 		return false
 	}
-	target := a.judge.objects[ref.ID]
-	if target == nil {
-		target = a.judge.track(a.now, Goal{Ref: ref})
-		target.outside = true
-		a.Outside = append(a.Outside, ref)
-	}
+	target := a.watched(ref)
 	missing := target.outside && target.known && target.seen == nil
 	switch {
 	case o.Gone && (target.Gone || missing):

@@ -161,6 +161,11 @@ func (o *tracked) deleted() finding.Finding {
 		WithFix("find out who deleted it, then run kfgke apply to create it again"))
 }
 
+func (o *tracked) parentGone(parent *tracked) finding.Finding {
+	return o.place(finding.Errorf(rule.DependencyMissing, "%s says Ready, but %s, which it lives in, does not exist",
+		o.Short(), parent.Short()).WithFix("apply what declares %s, and then this source", parent.Short()))
+}
+
 func (o *tracked) unfinished(s *standing, why string) finding.Finding {
 	if s.State == NotApplied {
 		return o.place(finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), s.Message).

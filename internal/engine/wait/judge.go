@@ -34,8 +34,8 @@ type Goal struct {
 	Source *manifest.Object
 	// Needs must reach their goals first.
 	Needs []manifest.ID
-	// Parents are the goals whose resources hold this one's. A Ready that is older than one of them proves nothing.
-	Parents []manifest.ID
+	// Parents have resources that hold this one's. A Ready that is older than one of them proves nothing.
+	Parents []kube.Ref
 	// Unwritten is set while this run has yet to write, or delete, the object.
 	Unwritten bool
 	// Unannounced is set where that write raises no generation.

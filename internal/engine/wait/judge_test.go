@@ -133,7 +133,7 @@ func TestAReadyOlderThanItsParentCountsOnceWokenOrConfirmed(t *testing.T) {
 	parent, child := showing(cluster, "UpToDate", ""), showing(pool, "UpToDate", "")
 	parent.Created, child.ReadySince = kit.Today, kit.Today.Add(-time.Hour)
 	start := func(confirm *engine.Change) *clock {
-		c := begin(wait.Goal{Ref: cluster}, wait.Goal{Ref: pool, Parents: []manifest.ID{cluster.ID}, Confirm: confirm})
+		c := begin(wait.Goal{Ref: cluster}, wait.Goal{Ref: pool, Parents: []kube.Ref{cluster}, Confirm: confirm})
 		c.see(cluster, parent)
 		c.see(pool, child)
 		return c

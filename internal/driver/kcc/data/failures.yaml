@@ -28,7 +28,7 @@
 - {match: 'Auto_(upgrade|repair)( and auto_repair)? cannot be false', edit: true, rule: gke-refused, fields: [management.autoUpgrade, management], fix: set management.autoUpgrade and autoRepair to true}
 
 # Fields that GKE or Config Connector refuses
-- {match: 'cannot make changes (to|on) (immutable field|container annotation)|desired mutation for the following field|spec is immutable', edit: true, rule: gke-immutable, fields: [nodeConfig.guestAccelerator], fix: 'go back to the live value ("Wanted" in the message), or use a new name; a renamed pool replaces the old one with --prune'}
+- {match: 'cannot make changes (to|on) (immutable field|container annotation)|desired mutation for the following field|spec is immutable', edit: true, rule: gke-immutable, fields: [nodeConfig.guestAccelerator], fix: 'go back to the value that it was created with, or use a new name, which replaces the old object with --prune'}
 - {match: 'node_locations should not contain the (original|primary)', edit: true, rule: gke-refused, fields: [nodeLocations], fix: remove the cluster's own zone from nodeLocations}
 - {match: 'Cannot set both initial_node_count and node_count', edit: true, rule: gke-refused, fields: [nodeCount], fix: keep one of initialNodeCount and nodeCount}
 - {match: 'initial_node_count must be greater than zero', edit: true, rule: gke-default-pool, fields: [initialNodeCount], fix: "set initialNodeCount: 1"}
