@@ -3,12 +3,15 @@ package deploy
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/kfgke/kfgke/internal/check"
 	"github.com/kfgke/kfgke/internal/engine"
+	"github.com/kfgke/kfgke/internal/engine/gate"
 	"github.com/kfgke/kfgke/internal/engine/plan"
 	"github.com/kfgke/kfgke/internal/finding"
+	"github.com/kfgke/kfgke/internal/finding/rule"
 	"github.com/kfgke/kfgke/internal/google/api"
 	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/source/render"
@@ -139,6 +142,13 @@ func (r *Run) unplannable(ctx context.Context, s *stage, err error) error {
 
 // present puts a plan in the document. Its errors say what will not happen, so nothing silences them.
 func (r *Run) present(planned *plan.Plan, source *render.Result) error {
+	for _, file := range source.PlainTexts {
+		if slices.ContainsFunc(planned.Deletions.Requests, func(one gate.Request) bool { return one.Reason == gate.Prune }) {
+			planned.Add(finding.Errorf(rule.FileUnreadable, "this is mere text, so what it stood for would be pruned").
+				At(finding.Pos{File: file, Line: 1}).
+				WithFix("if it is a link or a Git LFS pointer, check the real file out; otherwise name it in .krmignore"))
+		}
+	}
 	r.Doc.Changes = append([]*engine.Change{}, planned.Changes...)
 	r.Doc.Add(check.SilenceWarnings(planned.Log, source, r.Ignore))
 	r.Console.Planned()

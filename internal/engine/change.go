@@ -104,4 +104,6 @@ type Edit struct {
 	Before tree.Tree
 	// After is known only once the body is prepared.
 	After tree.Tree
+	// AsMeant is set where nothing is sent, and the body is to say which resource the source means.
+	AsMeant bool
 }

@@ -35,7 +35,8 @@ type Relations interface {
 	Abandons(*manifest.Object) bool
 	// Untouched reports whether no controller has got as far as the resource, so that deleting the object loses nothing.
 	Untouched(live *kube.Object) bool
-	// Searches says where to look for what could link to objects of any family, or stand for the same resources.
+	// Searches says where to look for what the family's going objects could hold or be used by, and for the
+	// objects of its own that could link to those of any family.
 	Searches(going []*kube.Object, served []kube.Served) []Search
 }
 
@@ -99,15 +100,27 @@ func (d Drivers) indexOf(id manifest.ID) int {
 
 // Review hands each driver the changes of its family.
 func (d Drivers) Review(changes []*Change, graph *Graph) (found []finding.Finding) {
-	families := make([][]*Change, len(d))
-	for _, change := range changes {
-		i := d.indexOf(change.Ref.ID)
-		families[i] = append(families[i], change)
-	}
-	for i, driver := range d {
-		found = append(found, driver.Review(families[i], graph)...)
+	for i, own := range byFamily(d, changes, func(change *Change) manifest.ID { return change.Ref.ID }) {
+		found = append(found, d[i].Review(own, graph)...)
 	}
 	return found
+}
+
+// Searches hands each driver the going objects of its family.
+func (d Drivers) Searches(going []*kube.Object, served []kube.Served) (searches []Search) {
+	for i, own := range byFamily(d, going, (*kube.Object).ID) {
+		searches = append(searches, d[i].Searches(own, served)...)
+	}
+	return searches
+}
+
+func byFamily[T any](d Drivers, items []T, idOf func(T) manifest.ID) [][]T {
+	families := make([][]T, len(d))
+	for _, item := range items {
+		i := d.indexOf(idOf(item))
+		families[i] = append(families[i], item)
+	}
+	return families
 }
 
 // InvestigatorOf returns the driver of an object if it can do I/O, or else nil.

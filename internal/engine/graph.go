@@ -17,6 +17,8 @@ type Node struct {
 	Identity Identity
 	// Shareable is set where two objects can have one identity without fighting over it.
 	Shareable bool
+	// NeverDeleted is set where every object of the kind leaves its resource. That asks nothing of its parent.
+	NeverDeleted bool
 	// Parents take this one's resource along when theirs goes. The object stays, and does not notice.
 	Parents []*Node
 	// OutsideParents are parents that it names, and that are not in the graph.
@@ -27,6 +29,8 @@ type Node struct {
 	RefersTo []*Node
 	// Holders take this object along when they are deleted: its namespace, its CRD and its owners.
 	Holders []*Node
+	// Owners are the holders that ownerReferences names.
+	Owners []*Node
 	// Needs must be ready before this object is written, and go only after it. They never form a cycle.
 	Needs []manifest.ID
 }

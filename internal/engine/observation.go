@@ -68,18 +68,28 @@ func NewObservation(live *kube.Object) Observation {
 		Created: live.CreationTimestamp.Time, ReadySince: live.Condition("Ready").Since(),
 	}
 	for _, entry := range live.ManagedFields {
-		switch {
-		case entry.Time == nil || entry.FieldsV1 == nil:
-		case entry.Manager == WakeManager:
-			o.Woken = entry.Time.Time
-		case entry.Time.After(o.SpecChanged) && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:spec"`)):
-			o.SpecChanged = entry.Time.Time
+		if entry.Time == nil || entry.FieldsV1 == nil {
+			continue
+		}
+		// An entry's time is that of its manager's last change to any field.
+		switch fields, at := entry.FieldsV1.GetRawBytes(), entry.Time.Time; {
+		case bytes.Contains(fields, []byte(`"f:spec"`)):
+			o.SpecChanged = later(o.SpecChanged, at)
+		case bytes.Contains(fields, []byte(`"f:labels"`)):
+			o.Woken = later(o.Woken, at)
 		}
 	}
 	if o.Deleting {
 		o.SpecChanged = live.DeletionTimestamp.Time
 	}
 	return o
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }
 
 // Current reports whether the status is of the latest generation.

@@ -14,7 +14,10 @@ import (
 )
 
 // Condition is one entry of status.conditions.
-type Condition struct{ Type, Status, Reason, Message, LastTransitionTime string }
+type Condition struct {
+	Type, Status, Reason, Message, LastTransitionTime string
+	ObservedGeneration                                int64
+}
 
 // Since is when the condition last turned true or false. It is zero if the object does not say.
 func (c Condition) Since() time.Time {

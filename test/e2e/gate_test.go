@@ -1,8 +1,16 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http"
+	"os"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
+
+	"github.com/kfgke/kfgke/test/kit"
 )
 
 func TestAnObjectThatStandsForAnotherResourceIsNotDeleted(t *testing.T) {
@@ -194,4 +202,69 @@ func TestARoleInOneNamespaceStillPrunesAndDeletes(t *testing.T) {
 		}
 	}
 	u.wantLost("ContainerNodePool/gpu", "ContainerNodePool/main", "ContainerCluster/kubeflow")
+}
+
+func TestACopyForAnotherProjectCannotDeleteTheOriginal(t *testing.T) {
+	u := newUser(t).withoutGoogle()
+	u.write("namespace.yaml", "apiVersion: v1\nkind: Namespace\n"+
+		"metadata: {name: $PROJECT, annotations: {cnrm.cloud.google.com/project-id: $PROJECT}}\n")
+	u.provisioned().edit("namespace.yaml", "project-id: "+u.project, "project-id: staging-project")
+	u.json(0, "diff").finds("no-effect", "staging-project")
+	u.refuses("delete --yes", "other-resource", "staging-project")
+	u.wantLost()
+	u.edit("namespace.yaml", "staging-project", u.project)
+	u.run(0, "delete --yes")
+}
+
+func TestAManifestThatTurnedIntoTextIsNotPruned(t *testing.T) {
+	u := newUser(t).withoutGoogle().provisioned()
+	for _, text := range []string{"../shared/gpu.yaml", "version https://example.com/lfs/v1\noid sha256:abc\nsize 12\n"} {
+		u.write("gpu.yaml", text)
+		u.refuses("apply --yes --prune", "file-unreadable", "gpu.yaml")
+	}
+	u.wantLost()
+	u.write(".krmignore", "gpu.yaml\n")
+	u.run(0, "apply --yes --prune")
+}
+
+func TestAnOwnerIsNotPrunedWithANamespaceOrAClaim(t *testing.T) {
+	u := newUser(t).withoutGoogle()
+	u.write("anchor.yaml", anchorYAML)
+	u.write("owner.yaml", "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $PROJECT}}")
+	u.run(0, pruneOurs)
+	owner := "ownerReferences: [{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, name: $PROJECT, uid: " +
+		u.kubectl("get clusterrole $PROJECT -o 'jsonpath={.metadata.uid}'") + "}]"
+	u.remove("owner.yaml")
+	for _, form := range []string{
+		"{apiVersion: v1, kind: Namespace, metadata: {name: $PROJECT-owned, %s}}",
+		"{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: owned, %s}, " +
+			"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}",
+	} {
+		u.create(fmt.Sprintf(form, owner))
+		u.json(0, pruneOurs).finds("still-needed", "owned")
+		u.create(fmt.Sprintf(form, "labels: {}"))
+	}
+	u.json(0, pruneOurs).plans("delete " + u.project)
+}
+
+func TestNoDeletionBeginsAfterAnInterrupt(t *testing.T) {
+	u := newUser(t).withoutGoogle().provisioned()
+	u.remove("gpu.yaml")
+	var locked atomic.Bool
+	looking, interrupted := make(chan struct{}), make(chan struct{})
+	holdLook := sync.OnceFunc(func() { close(looking); <-interrupted })
+	pruning := u.throughProxy(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if locked.Load() && r.URL.Path == "/apis" {
+			holdLook()
+		}
+		if r.Method == http.MethodPost && strings.Contains(r.URL.Path, "leases") {
+			locked.Store(true)
+		}
+		server.ServeHTTP(w, r)
+	}).start("apply --yes --prune")
+	<-looking
+	kit.Must(t, pruning.command.Process.Signal(os.Interrupt))
+	time.AfterFunc(2*time.Second, func() { close(interrupted) })
+	pruning.exits(130).hides("cluster-unavailable")
+	u.wantStanding("containernodepool/gpu")
 }

@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/kfgke/kfgke/test/sandbox"
 )
 
 func TestAReleasedObjectIsLeftWhole(t *testing.T) {
@@ -36,6 +38,7 @@ func TestAReleasedAccountKeepsItsRolesUnlessTheyAreNamed(t *testing.T) {
 
 func TestAnObjectIsFoundAtAVersionThatIsNotServedYet(t *testing.T) {
 	u := newUser(t).withoutGoogle()
+	u.write("anchor.yaml", anchorYAML)
 	u.write("crd.yaml", gadgetsYAML("size: {type: integer}"))
 	u.run(0, "apply --yes --inventory ours")
 	theirs := u.otherFolder()
@@ -92,4 +95,39 @@ func TestALostInventoryIsNotLostInSilence(t *testing.T) {
 	u.remove("gpu.yaml")
 	u.json(0, "apply --yes --prune").finds("not-ours", "warning", "ContainerNodePool/gpu")
 	u.wantLost()
+}
+
+func TestAFoldersDeleteNamesThePartsThatItKeeps(t *testing.T) {
+	u := newUser(t).withoutGoogle().provisioned()
+	part := u.otherFolder()
+	part.write("ip.yaml", cloudObject("compute/ComputeAddress", "ingress", "location: global"))
+	part.run(0, "apply --yes ip.yaml --inventory kubeflow")
+	u.run(0, "delete --yes").says("ingress (kept")
+	u.wantInCloud(true, "ComputeAddress", "ingress")
+	u.otherFolder().run(0, "delete --yes --inventory $PROJECT/kubeflow")
+	u.wantInCloud(false, "ComputeAddress", "ingress")
+}
+
+func TestAFailureOfWhatKubectlAppliedIsRemembered(t *testing.T) {
+	u := newUser(t).withoutGoogle().provisioned()
+	u.edit("gpu.yaml", "name: gpu", "name: gpu2")
+	u.misbehave(sandbox.Trouble{Kind: kindPool, Name: "gpu2", Call: "create", Message: errorState, Leaves: true})
+	u.kubectl("apply -f gpu.yaml")
+	u.shows("containernodepool/gpu2", "UpToDate")
+	u.run(3, "status")
+	u.kubectl("delete events --all")
+	u.run(3, "apply --yes --prune"+bounded)
+	u.wantLost()
+}
+
+func TestAnyonesLabelWakesAnObject(t *testing.T) {
+	u := newUser(t).withoutGoogle().provisioned()
+	u.kubectl("annotate -f cluster.yaml cnrm.cloud.google.com/deletion-policy=abandon")
+	u.kubectl("delete -f cluster.yaml")
+	awaitNextSecond()
+	u.kubectl("apply -f cluster.yaml")
+	u.shows("containercluster/kubeflow", "UpToDate")
+	u.json(4, "wait --stall-after 1s").finds("not-applied", "label")
+	u.kubectl("label containernodepools --all kfgke.dev/woken=1")
+	u.run(0, "wait"+bounded)
 }

@@ -122,3 +122,10 @@ func TestASavedPlanConfirmsNoGuessAtASecret(t *testing.T) {
 	}
 	u.run(0, "apply --yes --plan .plan.json")
 }
+
+func TestOnePoolWithNodesDoesNotVouchForTwo(t *testing.T) {
+	u := newUser(t).withoutGoogle().provisioned()
+	u.edit("main.yaml", "name: main", "name: main2")
+	u.write("gpu.yaml", strings.ReplaceAll(poolYAML("gpu2"), "NodeCount: 1", "NodeCount: 0"))
+	u.json(0, "diff --prune").finds("pool-unproven", "gpu2")
+}

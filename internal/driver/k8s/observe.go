@@ -22,7 +22,7 @@ type standing struct{ pending, failed string }
 // Observe takes an object that reports nothing for ready once it exists.
 func (Driver) Observe(live *kube.Object) engine.Observation {
 	seen := engine.NewObservation(live)
-	seen.Observed = cmp.Or(seen.Observed, seen.Generation)
+	seen.Observed = cmp.Or(live.Condition("Ready").ObservedGeneration, seen.Observed, seen.Generation)
 	if live.ID().Is("batch", "Job") {
 		seen.Transient = kube.As[batchv1.Job](live).Spec.TTLSecondsAfterFinished != nil
 	}
@@ -49,15 +49,18 @@ func standingOf(live *kube.Object) standing {
 	case id.Is("apps", "Deployment"):
 		return deploymentStanding(live)
 	case id.Is("apps", "StatefulSet"):
-		set := kube.As[appsv1.StatefulSet](live)
-		return rollout(live, replicas(set.Spec.Replicas), min(set.Status.UpdatedReplicas, set.Status.ReadyReplicas))
+		return statefulSetStanding(live)
 	case id.Is("apps", "DaemonSet"):
-		status := kube.As[appsv1.DaemonSet](live).Status
+		set := kube.As[appsv1.DaemonSet](live)
+		status := set.Status
+		if set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType {
+			status.UpdatedNumberScheduled = status.DesiredNumberScheduled
+		}
 		return rollout(live, status.DesiredNumberScheduled, min(status.UpdatedNumberScheduled, status.NumberAvailable))
 	case id.Is("", "Pod"):
 		return podStanding(live)
 	}
-	return cmp.Or(failedIf(live, "Stalled"), byReadyCondition(live))
+	return cmp.Or(failedIf(live, "Stalled"), failedIf(live, "Failed"), byReadyCondition(live))
 }
 
 func unless(live *kube.Object, condition, pending string) standing {
@@ -101,6 +104,18 @@ func deploymentStanding(live *kube.Object) standing {
 	old := max(0, status.Replicas-status.UpdatedReplicas)
 	available := max(0, min(status.UpdatedReplicas, status.AvailableReplicas-old))
 	return rollout(live, replicas(deployment.Spec.Replicas), available)
+}
+
+// statefulSetStanding does not wait for the update of pods that the strategy leaves alone.
+func statefulSetStanding(live *kube.Object) standing {
+	set := kube.As[appsv1.StatefulSet](live)
+	want, strategy, leftAlone := replicas(set.Spec.Replicas), set.Spec.UpdateStrategy, int32(0)
+	if strategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
+		leftAlone = want
+	} else if strategy.RollingUpdate != nil && strategy.RollingUpdate.Partition != nil {
+		leftAlone = *strategy.RollingUpdate.Partition
+	}
+	return rollout(live, want, min(set.Status.UpdatedReplicas+leftAlone, set.Status.ReadyReplicas))
 }
 
 func replicas(declared *int32) int32 { return *cmp.Or(declared, new(int32(1))) }

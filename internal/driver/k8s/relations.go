@@ -3,6 +3,9 @@ package k8s
 import (
 	"maps"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/kube"
@@ -27,7 +30,9 @@ func (Driver) Link(g *engine.Graph) {
 			holders = append(holders, g.Node(definition.ID))
 		}
 		for _, owner := range n.Root().Find("metadata.ownerReferences[].uid") {
-			holders = append(holders, byUID[owner.Text()])
+			if node := byUID[owner.Text()]; node != nil {
+				n.Owners, holders = append(n.Owners, node), append(holders, node)
+			}
 		}
 		n.Holders = append(n.Holders, slices.DeleteFunc(holders, func(holder *engine.Node) bool { return holder == nil })...)
 		linkPod(g, n)
@@ -38,7 +43,7 @@ func linkPod(g *engine.Graph, n *engine.Node) {
 	i := slices.IndexFunc(kinds().Workloads, func(w workload) bool {
 		return manifest.NewID(w.APIVersion, w.Kind, "", "") == n.Type()
 	})
-	if i < 0 {
+	if i < 0 || !runsOfItself(n) {
 		return
 	}
 	pod := n.At(kinds().Workloads[i].Pod)
@@ -51,6 +56,18 @@ func linkPod(g *engine.Graph, n *engine.Node) {
 			}
 		}
 	}
+}
+
+// runsOfItself leaves out what has ended, and a pod that its owner answers for.
+func runsOfItself(n *engine.Node) bool {
+	if n.Kind == "Pod" {
+		phase := n.At("status.phase").Text()
+		return !n.At("metadata.ownerReferences").Exists() && phase != "Succeeded" && phase != "Failed"
+	}
+	return !slices.ContainsFunc(n.At("status.conditions").Items(), func(condition manifest.Field) bool {
+		kind := condition.Key("type").Text()
+		return (kind == "Complete" || kind == "Failed") && condition.Key("status").Text() == "True"
+	})
 }
 
 // Order adds nothing to the links.
@@ -78,9 +95,10 @@ func (Driver) Abandons(*manifest.Object) bool { return false }
 // Untouched is false, since an object exists from the moment that it is stored.
 func (Driver) Untouched(*kube.Object) bool { return false }
 
-// Searches asks for all that a Namespace or a CRD holds, for the claims that an object may own, and for the
-// workloads that may use it.
+// Searches asks for all that a Namespace or a CRD holds, for what an object may own, and for the workloads
+// that may use it.
 func (Driver) Searches(going []*kube.Object, served []kube.Served) (searches []engine.Search) {
+	scopes := sets.New[string]()
 	for _, live := range going {
 		switch id := live.ID(); {
 		case id.IsNamespace() || id.IsDefinition():
@@ -91,11 +109,26 @@ func (Driver) Searches(going []*kube.Object, served []kube.Served) (searches []e
 				searches = append(searches, engine.Search{Type: t, Namespace: live.Namespace})
 			}
 		}
-		if _, builtIn := kinds().Safe[live.ID().Group]; builtIn && live.Namespace != "" {
-			searches = append(searches, engine.Search{Type: claims, Namespace: live.Namespace})
+		scopes.Insert(live.Namespace)
+	}
+	// An owner is in its dependant's namespace, or in none.
+	for _, kind := range slices.DeleteFunc(slices.Clone(served), holdsNoData) {
+		for scope := range scopes {
+			if kind.Namespaced || scope == "" {
+				searches = append(searches, engine.Search{Type: kind.Type, Namespace: scope})
+			}
 		}
 	}
 	return searches
+}
+
+// holdsNoData is true of Kubernetes' own kinds, but for volumes and Namespaces.
+func holdsNoData(kind kube.Served) bool {
+	group := kind.Group()
+	if group == "" {
+		return Driver{}.Worth(manifest.ID{Kind: kind.Kind}).SafeToPrune() || kind.Kind == "Node"
+	}
+	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && !strings.HasPrefix(group, "snapshot.")
 }
 
 func contentsOf(holder *kube.Object, served []kube.Served) (searches []engine.Search) {

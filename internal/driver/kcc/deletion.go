@@ -16,6 +16,7 @@ import (
 type deletionFacts struct {
 	Safe, Logins, Storage, Containers []string
 	MustSee                           map[string][]string `yaml:"mustSee"`
+	SureWords                         []string            `yaml:"sureWords"`
 	OtherParents                      []string            `yaml:"otherParents"`
 }
 

@@ -59,7 +59,39 @@ func isGrant(o *manifest.Object) bool {
 func (s *Set) grantedOn(grant *manifest.Object) string {
 	resource := grant.At("spec.resourceRef")
 	kind := resource.Key("kind").Text()
-	return kind + " " + cmp.Or(s.NameOf(kind, resource), s.Project(grant))
+	name := cmp.Or(s.NameOf(kind, resource), s.Project(grant))
+	if hasGlobalName(kind) || slices.Contains([]string{KindAccount, "Folder", "Organization", "BillingAccount"}, kind) {
+		return kind + " " + name
+	}
+	place := []string{s.Project(grant)}
+	external := resource.Key("external").Text()
+	if target := s.Named(kind, resource); target != nil {
+		place = s.placeOf(target)
+	} else if _, path, isPath := strings.Cut(external, "projects/"); isPath {
+		place = namesIn(path)
+	}
+	place = slices.DeleteFunc(place, func(part string) bool { return part == "" || part == "global" })
+	return kind + " " + strings.Join(append(place, name), "/")
+}
+
+// namesIn drops the collections and the last name of a path such as p/regions/r/subnetworks/s.
+func namesIn(path string) (names []string) {
+	steps := strings.Split(strings.Replace(path, "/global/", "/", 1), "/")
+	for i := 0; i < len(steps)-1; i += 2 {
+		names = append(names, steps[i])
+	}
+	return names
+}
+
+// bindingsOf tells the partial policies of one resource apart, each of which has its own bindings there.
+func (s *Set) bindingsOf(grant *manifest.Object) (bindings []string) {
+	for _, binding := range grant.At("spec.bindings").Items() {
+		for _, member := range s.membersOf(binding) {
+			bindings = append(bindings, binding.Key("role").Text()+"="+member)
+		}
+	}
+	slices.Sort(bindings)
+	return bindings
 }
 
 func locationOf(o *manifest.Object) string {
@@ -77,6 +109,9 @@ func (s *Set) CloudIdentity(o *manifest.Object) string {
 		parts = []string{
 			s.grantedOn(o), o.At("spec.role").Text(), s.Member(o), o.At("spec.service").Text(),
 			condition.Key("title").Text(), condition.Key("expression").Text(),
+		}
+		if o.Kind == "IAMPartialPolicy" {
+			parts = append(parts, s.bindingsOf(o)...)
 		}
 	case hasGlobalName(o.Kind):
 		parts = []string{CloudName(o).Text()}

@@ -31,6 +31,7 @@ func (Driver) Link(g *engine.Graph) {
 	managed := slices.DeleteFunc(slices.Clone(g.Nodes), func(n *engine.Node) bool { return !Manages(n.ID) })
 	for _, n := range managed {
 		n.Identity = engine.Identity(l.CloudIdentity(n.Object))
+		n.NeverDeleted = n.Kind == KindService
 		n.Shareable = n.Kind == KindService || n.Kind == KindMember
 		key, cloudName := nameKey{namespace: n.Namespace, name: n.Name}, l.externalName(n.Object)
 		l.byName[key], l.byCloudName[cloudName] = append(l.byName[key], n), append(l.byCloudName[cloudName], n)
@@ -57,9 +58,10 @@ var accountAddress = regexp.MustCompile(`[\w.-]+@[\w.-]+\.iam\.gserviceaccount\.
 
 // linkField reports whether there may be links below the field.
 func (l linker) linkField(n *engine.Node, f manifest.Field) bool {
-	// The nodeConfig of a removed default pool is never read again.
+	// The nodeConfig of a removed default pool needs no resource, but the objects that it names must exist.
+	link := link
 	if RemovesDefaultPool(n.Object) && tree.Under(f.Path, "spec.nodeConfig") {
-		return false
+		link = func(*engine.Node, manifest.Field, []*engine.Node) {}
 	}
 	if f.Node.Kind == yaml.ScalarNode && strings.Contains(f.Text(), "@") {
 		for _, address := range accountAddress.FindAllString(f.Text(), -1) {
@@ -120,6 +122,7 @@ func livesIn(n *engine.Node, f manifest.Field, target manifest.ID) bool {
 var lastWord = regexp.MustCompile(`([A-Z]|^[a-z])[a-z0-9]*$`)
 
 // ofKind keeps the candidates that a reference can mean. Where no table gives its kind, the last word of its key does.
+// If that fits none, as with natIps or vpcRef, it can mean any.
 func ofKind(reference Reference, candidates []*engine.Node) []*engine.Node {
 	from := reference.Field.Object
 	word := lastWord.FindString(strings.TrimSuffix(reference.Key, "Ref"))
@@ -136,10 +139,14 @@ func ofKind(reference Reference, candidates []*engine.Node) []*engine.Node {
 			related = append(related, n)
 		}
 	}
-	if len(related) > 0 && slices.Contains(parents, reference.Key) {
+	isParent := slices.Contains(parents, reference.Key) || slices.Contains(deletion().OtherParents, reference.Key)
+	switch {
+	case len(related) > 0 && slices.Contains(parents, reference.Key):
 		return related
+	case len(fitting) > 0 || reference.Kind != "" || isParent || slices.Contains(deletion().SureWords, word):
+		return fitting
 	}
-	return fitting
+	return slices.DeleteFunc(slices.Clone(candidates), func(n *engine.Node) bool { return n.ID == from.ID })
 }
 
 var (

@@ -87,15 +87,24 @@ func (s *Set) unprovenReplacements(changes []*engine.Change) (warnings []finding
 	for _, change := range changes {
 		byID[change.Ref.ID] = change
 	}
+	// A pool with nodes stands in for one old pool only.
+	taken := map[*manifest.Object]bool{}
 	for _, old := range s.Pools() {
 		going := byID[old.Object.ID]
-		if old.Object.Kind != KindPool || going == nil || going.Action != engine.Delete || going.Abandon {
+		deleted := old.Object.Kind == KindPool && going != nil && going.Action == engine.Delete && !going.Abandon
+		if !deleted || max(old.Min, old.Initial) == 0 {
 			continue
 		}
 		successors := s.successorsOf(old, byID)
-		serves := func(pool Pool) bool { return pool.Initial > 0 && (pool.GPUCount > 0) == (old.GPUCount > 0) }
+		serving := slices.IndexFunc(successors, func(pool Pool) bool {
+			return pool.Initial > 0 && !taken[pool.Object] && (pool.GPUCount > 0) == (old.GPUCount > 0)
+		})
+		if serving >= 0 {
+			taken[successors[serving].Object] = true
+			continue
+		}
 		empty := slices.IndexFunc(successors, func(pool Pool) bool { return pool.Initial == 0 })
-		if max(old.Min, old.Initial) == 0 || empty < 0 || slices.ContainsFunc(successors, serves) {
+		if empty < 0 {
 			continue
 		}
 		next := successors[empty].Object

@@ -19,7 +19,7 @@ var (
 )
 
 // Prepare puts into a body the live values that cannot change and no longer matter.
-func (Driver) Prepare(change *engine.Edit) []finding.Finding {
+func (d Driver) Prepare(change *engine.Edit) []finding.Finding {
 	e := &edit{Edit: change}
 	e.dropOwnFinalizers()
 	if e.Before == nil {
@@ -33,7 +33,7 @@ func (Driver) Prepare(change *engine.Edit) []finding.Finding {
 		e.keep(resourceID)
 	}
 	if tree.At(e.Body, annotation(ProjectID)...) == nil {
-		e.keep(annotation(ProjectID))
+		e.keepProject(d.projectOfNamespace(e.Source))
 	}
 	e.keepStateIntoSpec()
 	e.keepBootstrapNodeConfig()
@@ -51,6 +51,28 @@ func (e *edit) dropOwnFinalizers() {
 }
 
 func (e *edit) keep(path manifest.Path) { tree.Set(e.Body, tree.At(e.Before, path...), path...) }
+
+// projectOfNamespace is the project that the source's own Namespace gives to new objects, or "".
+func (d Driver) projectOfNamespace(o *manifest.Object) string {
+	if d.Source == nil || d.Source.Find("Namespace", "", o.Namespace) == nil || o.At("spec.projectRef").Exists() {
+		return ""
+	}
+	return d.Source.Find("Namespace", "", o.Namespace).Annotation(ProjectID).Text()
+}
+
+// keepProject leaves an object in the project that it was created in.
+func (e *edit) keepProject(declared string) {
+	path := annotation(ProjectID)
+	e.keep(path)
+	switch live := tree.Text(e.Before, path...); {
+	case live == "" || declared == "" || live == declared:
+	case e.AsMeant:
+		tree.Set(e.Body, declared, path...)
+	default:
+		e.report(path, e.Source.Root().Warnf(rule.NoEffect, "%s stays in the project %s, though its Namespace now says %s",
+			e.Ref.Short(), live, declared).WithFix("for another project, use another namespace"))
+	}
+}
 
 func (e *edit) keepStateIntoSpec() {
 	path := annotation(StateIntoSpec)

@@ -174,7 +174,7 @@ func (r *run) record() {
 	for id, uid := range r.written {
 		r.Inventory.Record(r.changes[id].Ref, uid, r.Partial)
 	}
-	noteFailedCreates(r.Inventory, r.States)
+	r.noteFailedCreates(r.Inventory, r.States)
 }
 
 // save runs after an interrupt too: what was written must not be forgotten.

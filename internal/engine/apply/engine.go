@@ -63,6 +63,9 @@ func (e *Engine) Wait(ctx context.Context, once bool) Outcome {
 	waited := job.Run(ctx)
 	outcome := Outcome{Log: waited.Log, Verdict: verdictOn(waited, false), States: waited.Objects}
 	outcome.Merge(e.unconfirmed(changes))
+	if slices.ContainsFunc(e.Objects, func(o *manifest.Object) bool { return !e.Drivers.Of(o.ID).StoresAsSent() }) {
+		outcome.Skip("unapplied edits", "the server rewrites Kubernetes' own kinds, so only `kfgke diff` can compare them")
+	}
 	if err := e.saveFailedCreates(ctx, waited.Objects); err != nil {
 		outcome.Skip("remembering this result", "the inventory could not be written: %v", err)
 	}
@@ -112,8 +115,13 @@ func (e *Engine) unconfirmed(changes []*engine.Change) (log finding.Log) {
 	return log
 }
 
-func noteFailedCreates(held *inventory.Inventory, objects []wait.Status) {
+// noteFailedCreates also lists a failed object that another tool applied. Without the label it is not thereby owned.
+func (e *Engine) noteFailedCreates(held *inventory.Inventory, objects []wait.Status) {
 	for _, status := range objects {
+		if entry := held.Entries[status.ID]; status.FailedCreate != "" && entry.UID != status.UID {
+			i := slices.IndexFunc(e.Objects, func(o *manifest.Object) bool { return o.ID == status.ID })
+			held.Record(kube.RefOf(e.Objects[i]), status.UID, e.Partial)
+		}
 		held.NoteFailedCreate(status.ID, status.UID, status.FailedCreate)
 	}
 }
@@ -123,7 +131,7 @@ func (e *Engine) saveFailedCreates(ctx context.Context, objects []wait.Status) e
 	if e.Inventory == nil {
 		return nil
 	}
-	if noteFailedCreates(e.Inventory, objects); !e.Inventory.Changed() {
+	if e.noteFailedCreates(e.Inventory, objects); !e.Inventory.Changed() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), kube.DiagnosisTime)
@@ -137,6 +145,6 @@ func (e *Engine) saveFailedCreates(ctx context.Context, objects []wait.Status) e
 	if err != nil {
 		return err
 	}
-	noteFailedCreates(current, objects)
+	e.noteFailedCreates(current, objects)
 	return current.Save(ctx)
 }

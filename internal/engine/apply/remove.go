@@ -41,7 +41,8 @@ func (r *run) remove(ctx context.Context, through *gate.Gate) bool {
 		return false
 	}
 	job := r.job(r.goalsOf(through.Due()))
-	job.Write = func(ctx context.Context, id manifest.ID, since time.Time) (*kube.Object, error) {
+	// A write that is under way outlives the run by a moment. A deletion must not begin in that time.
+	job.Write = func(_ context.Context, id manifest.ID, since time.Time) (*kube.Object, error) {
 		return nil, through.Delete(ctx, id, since)
 	}
 	for _, status := range r.await(ctx, job) {

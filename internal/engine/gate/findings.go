@@ -51,9 +51,14 @@ func otherResource(it *item, meant engine.Identity) finding.Finding {
 			"Otherwise undo the edit that `kfgke diff` shows")
 }
 
-func tooLate(it *item) finding.Finding {
-	return finding.Errorf(rule.BeingDeleted, "it is too late to keep %s: it is being deleted already, with its resource",
-		it.id().Short()).WithFix("find out who deleted it; once it is gone, run this again for the others")
+func tooLate(id, going manifest.ID) finding.Finding {
+	subject := "it"
+	if going != id {
+		subject = going.String()
+	}
+	return finding.Errorf(rule.BeingDeleted,
+		"it is too late to keep %s: %s is being deleted already, and takes the resource",
+		id.Short(), subject).WithFix("find out who deleted it; once it is gone, run this again for the others")
 }
 
 func (j *judge) notAllowed(it *item, name string) finding.Finding {

@@ -102,7 +102,7 @@ func (g *Gate) mark(ctx context.Context, request Request, live *kube.Object) (*k
 		return live, nil
 	case gone || live.DeletionTimestamp != nil:
 		it := &item{Request: request}
-		return nil, it.place(tooLate(it))
+		return nil, it.place(tooLate(id, id))
 	case changedHands(request.Live, live):
 		return nil, changedSincePlan(id, "it has changed hands")
 	}

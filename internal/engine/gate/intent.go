@@ -88,7 +88,7 @@ type Decision struct {
 	Disown bool
 
 	identity engine.Identity
-	// handedOver is set where the resource stays because another object stands for it.
+	// handedOver is set where the resource stays though nobody asked to keep it, as when another object stands for it.
 	handedOver bool
 }
 

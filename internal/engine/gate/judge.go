@@ -149,7 +149,7 @@ func (j *judge) honourAbandon(it *item) {
 	asked := j.Abandon || driver.Abandons(it.node.Object) || it.Source != nil && driver.Abandons(it.Source)
 	if asked && j.canAbandon(it.id()) {
 		j.decide(it, Abandon, "the cloud resource stays")
-		it.handedOver = it.markedForTwin
+		it.handedOver = it.markedForTwin || it.node.NeverDeleted
 	}
 }
 
@@ -209,10 +209,9 @@ func terminating(n *engine.Node) bool { return n.At("metadata.deletionTimestamp"
 
 // finish applies the checks that change no other item.
 func (j *judge) finish(it *item) {
-	meantToStay := it.needed || it.Outcome == Abandon && !j.isMarked(it.node.Object)
-	switch {
-	case terminating(it.node) && meantToStay:
-		j.refuse(it, tooLate(it))
+	switch doomedBy := j.doomedBy(it); {
+	case doomedBy != nil:
+		j.refuse(it, tooLate(it.id(), doomedBy.ID))
 	case it.Outcome != Destroy:
 	case j.needsNaming(it):
 		name := it.id().NameAmong(j.requested())
@@ -222,6 +221,23 @@ func (j *judge) finish(it *item) {
 		it.InRecreated = j.inRecreated(it)
 		j.refuseUnderFailingParent(it)
 	}
+}
+
+// doomedBy returns an object whose deletion, already under way, takes a resource that is meant to stay.
+func (j *judge) doomedBy(it *item) *engine.Node {
+	takers := []*engine.Node{it.node}
+	switch {
+	case it.leftRunning() || it.Outcome == Keep && !it.Disown:
+		takers = slices.Concat(takers, it.node.Parents, j.now.standFor[it.identity])
+	case it.Outcome != Abandon:
+		return nil
+	}
+	for _, n := range takers {
+		if terminating(n) && !j.isMarked(n.Object) {
+			return n
+		}
+	}
+	return nil
 }
 
 // isMarked reports whether deleting the object as it is leaves its resource.

@@ -41,6 +41,24 @@ var (
 	newKind = object("future/Vault", "vault", "", "")
 )
 
+const (
+	secret     = "---\n{apiVersion: v1, kind: Secret, metadata: {name: token}}\n"
+	definition = "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, " +
+		"metadata: {name: widgets}, spec: {group: example.com, names: {kind: Widget}}}\n"
+	job = "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: train}, " +
+		"spec: {template: {spec: {imagePullSecrets: [{name: token}]}}}, " +
+		"status: {conditions: [{type: Complete, status: '%s'}]}}\n"
+)
+
+func grantOn(name, topic string) string {
+	return object("iam/IAMPolicyMember", name, "", "role: r, member: m, resourceRef: {kind: PubSubTopic, "+topic+"}")
+}
+
+func policy(member string) string {
+	return object("iam/IAMPartialPolicy", member, "",
+		"resourceRef: {kind: Project, external: p}, bindings: [{role: r, members: [{member: "+member+"}]}]")
+}
+
 // scene is a cluster, and what one run wants gone from it.
 type scene struct {
 	live   string
@@ -91,6 +109,54 @@ var scenes = map[string]scene{
 	"a teardown that leaves the cluster": {
 		live: keptCluster + pool + account + bucket, reason: gate.Teardown, Intent: gate.Intent{Storage: true},
 		want: "cluster=abandon pool=abandon account=abandon bucket=abandon",
+	},
+	"the account of a removed default pool": {
+		live: account + object("container/ContainerCluster", "cluster",
+			"annotations: {cnrm.cloud.google.com/remove-default-node-pool: 'true'}",
+			"nodeConfig: {serviceAccountRef: {name: account}}"),
+		want: "account=keep",
+	},
+	"an address under a key that does not say so": {
+		live: object("compute/ComputeAddress", "egress", "", "") +
+			object("compute/ComputeRouterNAT", "nat", "", "natIps: [{name: egress}]"),
+		want: "egress=keep",
+	},
+	"a namesake of a network": {
+		live: pool + object("redis/RedisInstance", "cache", "", "authorizedNetworkRef: {name: pool}"),
+		want: "pool=destroy",
+	},
+	"grants on namesakes in two projects": {
+		live: grantOn("dev", "external: projects/dev/topics/t") + grantOn("prod", "external: projects/prod/topics/t"),
+		want: "prod=destroy",
+	},
+	"one grant in two spellings": {
+		live: object("pubsub/PubSubTopic", "t", "", "") + grantOn("one", "name: t") +
+			grantOn("two", "external: projects/p/topics/t"),
+		want: "two=abandon",
+	},
+	"two partial policies": {live: policy("ada") + policy("bob"), want: "bob=destroy"},
+	"a project with its APIs": {
+		live:   object("resourcemanager/Project", "p", "", "") + object("serviceusage/Service", "api", "", ""),
+		Intent: gate.Intent{AllowDelete: []string{"Project/p"}}, want: "p=destroy api=abandon",
+	},
+	"a teardown of a cluster that has a twin": {
+		live:   cluster + pool + object("container/ContainerCluster", "twin", "", "location: z, resourceID: cluster"),
+		reason: gate.Teardown, want: "cluster=abandon pool=abandon",
+	},
+	"the Secret of a running Job":  {live: secret + fmt.Sprintf(job, "False"), want: "token=keep"},
+	"the Secret of a finished Job": {live: secret + fmt.Sprintf(job, "True"), want: "token=destroy"},
+	"a CRD with an object whose owner stays": {
+		live: definition + "---\n{apiVersion: example.com/v1, kind: Widget, " +
+			"metadata: {name: w, ownerReferences: [{uid: other, controller: true}]}}",
+		Intent: gate.Intent{AllowDelete: []string{"CustomResourceDefinition/widgets"}}, want: "widgets=keep",
+	},
+	"keeping storage that is being deleted": {
+		live: object("storage/StorageBucket", "bucket", terminating, ""), reason: gate.Teardown,
+		want: "bucket=being-deleted",
+	},
+	"abandoning a pool whose cluster is being deleted": {
+		live: pool + object("container/ContainerCluster", "cluster", terminating, "location: z"), reason: gate.Teardown,
+		Intent: gate.Intent{Abandon: true}, want: "pool=being-deleted",
 	},
 	"abandoning what is being deleted": {
 		live: object("iam/IAMServiceAccount", "account", terminating, ""), reason: gate.Teardown,

@@ -92,12 +92,18 @@ func (j *judge) takerOf(n *engine.Node) *item {
 	if len(holders) == 0 || j.declared[n.ID] || inventoryOf(n) != "" || j.canAbandon(n.ID) {
 		return nil
 	}
-	worth := j.Drivers.Of(n.ID).Worth(n.ID)
-	madeByOwner := worth == engine.Unknown && len(n.At("metadata.ownerReferences").Items()) > 0
-	if worth.SafeToPrune() || madeByOwner || j.allowed(n.ID) {
+	switch worth := j.Drivers.Of(n.ID).Worth(n.ID); {
+	case worth == engine.Container: // what it holds has not been looked at
+	case worth.SafeToPrune(), worth == engine.Unknown && j.ownerGoes(n), j.allowed(n.ID):
 		return holders[0]
 	}
 	return nil
+}
+
+func (j *judge) ownerGoes(n *engine.Node) bool {
+	return slices.ContainsFunc(n.Owners, func(owner *engine.Node) bool {
+		return len(j.removed(append(holdersOf(owner), owner))) > 0
+	})
 }
 
 // listTaken leaves out what a controller makes and replaces by itself, such as a Deployment's pods.
@@ -108,7 +114,7 @@ func (j *judge) listTaken() {
 			continue
 		}
 		controlled := slices.ContainsFunc(n.Root().Find("metadata.ownerReferences[].controller"), manifest.Field.True)
-		if !controlled || j.allowed(n.ID) {
+		if !controlled || !j.ownerGoes(n) || j.allowed(n.ID) {
 			taker.Takes = append(taker.Takes, kube.RefOf(n.Object))
 		}
 	}
@@ -227,6 +233,7 @@ func (j *judge) stayWithParent(it *item) {
 			it.needed = true
 			return
 		case parent.leftRunning() && parent.Reason != Recreate,
+			parent.Outcome == Abandon && parent.Reason == Teardown && parent.worth == engine.Cluster,
 			parent.Outcome == Abandon && parent.Reason == Recreate && it.Reason == Recreate:
 			j.leave(it, "the cloud resource stays with "+node.Short())
 			return

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -76,10 +77,7 @@ func searchesFor(intent Intent, served []kube.Served) (searches []engine.Search)
 		going = append(going, request.Live)
 		searches = append(searches, engine.Search{Type: ref.Type(), Namespace: ref.Namespace, RequiredBy: ref.ID})
 	}
-	for _, driver := range intent.Drivers {
-		searches = append(searches, driver.Searches(going, served)...)
-	}
-	return searches
+	return append(searches, intent.Drivers.Searches(going, served)...)
 }
 
 func ownNamespaces(intent Intent) []string {
@@ -191,7 +189,7 @@ func (v *survey) list(ctx context.Context, queries []kube.Query) error {
 		v.lock.Lock()
 		defer v.lock.Unlock()
 		switch {
-		case apierrors.IsForbidden(err):
+		case apierrors.IsForbidden(err) || err != nil && strings.Contains(err.Error(), "conversion webhook"):
 			v.forbidden[query] = true
 		case err != nil && !errors.Is(err, kube.ErrNotServed) && !apierrors.IsNotFound(err):
 			return err

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -39,7 +40,7 @@ func (p *planner) declare(o *manifest.Object) *draft {
 }
 
 func (p *planner) newDraft(o *manifest.Object) *draft {
-	d := &draft{Edit: engine.Edit{Change: engine.NewChange(engine.Create, kube.RefOf(o))}}
+	d := &draft{Edit: engine.Edit{Change: engine.NewChange(engine.Create, kube.RefOf(o)), AsMeant: p.asMeant}}
 	d.Source, d.Body = o, bodyOf(o)
 	if p.Inventory != nil {
 		p.Inventory.Mark(d.Body)
@@ -108,13 +109,18 @@ func (p *planner) reportOtherHomes() {
 	for _, other := range p.namesakes.Inventories {
 		homes = append(homes, other.Namespace)
 	}
-	if len(homes) > 0 {
-		p.Add(finding.Warnf(rule.InventoryElsewhere, "the inventory %q is new in %s, and there is one of that name in %s",
-			p.Inventory.ID, p.Inventory.Namespace, finding.Few(homes, 3)).
-			WithFix("if that is this folder's, what it lists still runs. To go on using it, pass --inventory %s. "+
-				"To move, undo the change of project or namespace, run `kfgke delete --abandon`, "+
-				"which leaves every cloud resource, and make the change again", homes[0]+"/"+p.Inventory.ID))
+	if len(homes) == 0 {
+		return
 	}
+	fix := "if that is this folder's, what it lists still runs: to go on using it, pass --inventory " +
+		homes[0] + "/" + p.Inventory.ID
+	lostByAbandoning := func(o *manifest.Object) bool { return !p.standsForResource(o.ID) && !o.IsNamespace() }
+	if !slices.ContainsFunc(p.Objects, lostByAbandoning) {
+		fix += ". To move, undo the change of project or namespace, run `kfgke delete --abandon`, " +
+			"which leaves every cloud resource, and make the change again"
+	}
+	p.Add(finding.Warnf(rule.InventoryElsewhere, "the inventory %q is new in %s, and there is one of that name in %s",
+		p.Inventory.ID, p.Inventory.Namespace, finding.Few(homes, 3)).WithFix("%s", fix))
 }
 
 // checkOwners refuses an owner that does not exist, since Kubernetes would then delete the object.

@@ -86,6 +86,8 @@ type planner struct {
 	Options
 	drafts []*draft
 	byID   map[manifest.ID]*draft
+	// asMeant is engine.Edit's.
+	asMeant bool
 	// previous holds a Git revision's objects.
 	previous []*manifest.Object
 	// leaving are the changes of the objects that left the source.

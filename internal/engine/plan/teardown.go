@@ -2,11 +2,13 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/gate"
 	"github.com/kfgke/kfgke/internal/finding"
 	"github.com/kfgke/kfgke/internal/finding/rule"
+	"github.com/kfgke/kfgke/internal/kube"
 	"github.com/kfgke/kfgke/internal/manifest"
 )
 
@@ -22,6 +24,7 @@ func Teardown(ctx context.Context, target Target, options TeardownOptions) (*Pla
 	p := newPlanner(target, Options{Prune: true, AllowDelete: options.AllowDelete})
 	// What an apply would make of the source says which resources it means.
 	meant := newPlanner(target, Options{})
+	meant.asMeant = true
 	for _, o := range p.Objects {
 		meant.keep(meant.declare(o))
 	}
@@ -34,21 +37,31 @@ func Teardown(ctx context.Context, target Target, options TeardownOptions) (*Pla
 		AllowDelete: options.AllowDelete, Storage: options.Storage, Abandon: options.Abandon, Partial: p.Partial,
 	}
 	for _, live := range owned {
-		request := gate.Request{Ref: live.Ref(), Reason: gate.Teardown, Live: live}
+		var source *manifest.Object
 		if d := meant.byID[live.ID()]; d != nil {
-			request.Source = d.Source
-		} else if p.Inventory.Entries[live.ID()].Part {
-			continue
+			source = d.Source
 		}
-		change := p.leave(request.Ref)
-		change.Live, change.Source = live, request.Source
-		p.Deletions.Requests = append(p.Deletions.Requests, request)
+		p.tearDown(live, source)
 	}
 	p.reportNotOurs()
 	if err := p.survey(ctx); err != nil {
 		return nil, err
 	}
 	return p.finish(), nil
+}
+
+// tearDown plans one object of the inventory. Its source may be nil.
+func (p *planner) tearDown(live *kube.Object, source *manifest.Object) {
+	change, id := p.leave(live.Ref()), live.ID()
+	change.Live, change.Source = live, source
+	// An empty source stands for the whole inventory.
+	reached := source != nil || len(p.Objects) == 0 || slices.ContainsFunc(p.AllowDelete, id.IsNamedBy)
+	if p.Inventory.Entries[id].Part && !reached {
+		change.Action, change.Note = engine.Unchanged, "kept: a single file applied it, and not this folder"
+		return
+	}
+	request := gate.Request{Ref: live.Ref(), Reason: gate.Teardown, Source: source, Live: live}
+	p.Deletions.Requests = append(p.Deletions.Requests, request)
 }
 
 // reportNotOurs keeps a delete from looking done while a declared object lives on.
@@ -59,7 +72,7 @@ func (p *planner) reportNotOurs() {
 		}
 		severity := finding.Warning
 		// A cluster would be left without its pools.
-		if len(p.leaving) == 0 || p.Drivers.Of(o.ID).Worth(o.ID) == engine.Cluster {
+		if len(p.Deletions.Requests) == 0 || p.Drivers.Of(o.ID).Worth(o.ID) == engine.Cluster {
 			severity = finding.Error
 		}
 		p.Add(o.Root().Findingf(severity, rule.NotOurs,

@@ -70,7 +70,8 @@ func (p *planner) reportTwin(d *draft, twin *engine.Node, live *kube.Object) {
 		p.Add(place.Warnf(rule.DuplicateResource,
 			"%s%s stands for the same resource, %s, and each undoes the other's changes",
 			twin.String(), whose, twin.Identity).
-			WithFix("give one of them another name in the cloud, or keep one object only"))
+			WithFix("give one of them another name in the cloud; or take one out of its source and prune it, " +
+				"which leaves the resource to the other, as kubectl delete does not"))
 	case !p.Drivers.Of(twin.ID).Abandons(twin.Object):
 		d.block(place.Errorf(rule.BeingDeleted, "%s%s is being deleted, and with it %s", twin.String(), whose, twin.Identity).
 			WithFix("run this again once it is gone"))

@@ -46,6 +46,12 @@ func (p *planner) newerParent(d *draft, node *engine.Node) string {
 			return n.Short()
 		}
 	}
+	// A policy loses its binding with the account that it names.
+	for _, n := range node.Uses {
+		if used := p.byID[n.ID]; used != nil && used.Action == engine.Recreate && p.standsForResource(n.ID) {
+			return n.Short()
+		}
+	}
 	for _, ref := range node.OutsideParents {
 		if parent := p.outside[ref.ID]; parent != nil && p.predates(d.Live, parent) {
 			return ref.Short()

@@ -69,7 +69,7 @@ func (a *Assessment) finalVerdict() Verdict {
 
 // ranOutOfTime reports whether an unready object is a cause in its own right.
 func (a *Assessment) ranOutOfTime(o *tracked, s *standing, why string) bool {
-	if s.State == Ready || s.blocker != nil || o.Unwritten {
+	if s.State == Ready || s.blocker != nil || o.Unwritten && (!o.Gone || why == "") {
 		return false
 	}
 	return s.overdue != "" || a.Verdict == Overdue || a.Verdict < WriteRefused && why != ""
@@ -167,9 +167,12 @@ func (o *tracked) parentGone(parent *tracked) finding.Finding {
 }
 
 func (o *tracked) unfinished(s *standing, why string) finding.Finding {
-	if s.State == NotApplied {
-		return o.place(finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), s.Message).
-			WithFix("run kfgke apply, or check the tool that applies this folder"))
+	if s.State == NotApplied && !o.Gone {
+		fix := "run kfgke apply, or check the tool that applies this folder"
+		if s.Reason == "Outdated" {
+			fix = "run kfgke apply, or wake it by changing a label, such as " + engine.WakeLabel
+		}
+		return o.place(finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), s.Message).WithFix("%s", fix))
 	}
 	goal, resume := "ready", "kfgke wait"
 	if o.Gone {

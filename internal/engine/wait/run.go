@@ -168,7 +168,7 @@ func (r *runner) serve(ctx context.Context, assessment *Assessment, beat bool) {
 	for _, id := range assessment.Writable {
 		r.writableSince[id] = cmp.Or(r.writableSince[id], assessment.now)
 		if !r.writing[id] && len(r.writing) < kube.Parallel && ctx.Err() == nil {
-			r.write(id, r.writableSince[id])
+			r.write(ctx, id, r.writableSince[id])
 		}
 	}
 	for _, id := range assessment.Unconfirmed {
@@ -186,14 +186,16 @@ func (r *runner) serve(ctx context.Context, assessment *Assessment, beat bool) {
 	}
 }
 
-func (r *runner) write(id manifest.ID, since time.Time) {
+func (r *runner) write(ctx context.Context, id manifest.ID, since time.Time) {
 	r.writing[id] = true
 	r.spawn(func(post poster) {
 		written, err := r.Write(r.ctx, id, since)
 		post(func(now time.Time) {
 			delete(r.writing, id)
 			if err != nil {
-				r.judge.Refused(id, r.Client.Explain("write "+id.Short(), err))
+				if cause := r.Client.Explain("write "+id.Short(), err); ctx.Err() == nil || !cause.Temporary {
+					r.judge.Refused(id, cause)
+				}
 				return
 			}
 			if written != nil && r.live[id] == nil {

@@ -180,7 +180,7 @@
       fix: "Give both the same project."
     - name: duplicate-resource
       why: "Two objects stand for one cloud resource: they fight over it, and deleting either deletes it."
-      fix: "Keep one, or change its resourceID."
+      fix: "Change one's resourceID. Or take one out of its source and prune it, which leaves the resource to the other."
     - name: iam-member
       why: "The member or role of a grant is malformed."
       fix: "Write a member such as serviceAccount:EMAIL and a role such as roles/NAME."

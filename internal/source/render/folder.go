@@ -54,13 +54,19 @@ func (t *tree) plainFolder() {
 		}
 		f := t.load(path)
 		if len(f.roots) > 0 && !slices.ContainsFunc(f.roots, looksLikeManifest) {
-			t.Skip("file", "%s holds no Kubernetes object", f.name)
+			t.passOver(f)
 		} else if len(f.roots) > 0 && manifest.Text(f.roots[0], "kind") == config.Kind {
 			t.fail(finding.Errorf(rule.PathAmbiguous, "this is a kfgke config under another name").
 				At(finding.Pos{File: f.name, Line: 1}).WithFix("rename it to %s", config.FileName))
 		} else {
 			t.takeAll(f)
 		}
+	}
+}
+
+func (t *tree) passOver(f *file) {
+	if t.Skip("file", "%s holds no Kubernetes object", f.name); f.roots[0].Kind == yaml.ScalarNode {
+		t.PlainTexts = append(t.PlainTexts, f.name)
 	}
 }
 

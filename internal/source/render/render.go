@@ -44,6 +44,8 @@ type Result struct {
 	Dir string
 	// Incomplete is set when a fault kept something out, so that absence proves nothing.
 	Incomplete bool
+	// PlainTexts are files that are named like manifests and hold mere text, as a Git LFS pointer does.
+	PlainTexts []string
 	// Unfilled maps each marked line to its setters that were given no value.
 	Unfilled map[finding.Pos][]string
 	// Sources holds the text of each file that was read, by the name that findings use.

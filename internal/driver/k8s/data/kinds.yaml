@@ -22,6 +22,8 @@ workloads:
   - {apiVersion: apps/v1, kind: Deployment, pod: spec.template.spec}
   - {apiVersion: apps/v1, kind: StatefulSet, pod: spec.template.spec}
   - {apiVersion: apps/v1, kind: DaemonSet, pod: spec.template.spec}
+  - {apiVersion: v1, kind: Pod, pod: spec}
+  - {apiVersion: batch/v1, kind: Job, pod: spec.template.spec}
   - {apiVersion: batch/v1, kind: CronJob, pod: spec.jobTemplate.spec.template.spec}
 
 # The fields of a pod's spec that name another object.

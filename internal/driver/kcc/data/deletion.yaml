@@ -19,8 +19,11 @@ mustSee:
   ContainerCluster: [ContainerNodePool]
   SQLInstance: [SQLDatabase, SQLUser]
   IAMServiceAccount: [ContainerCluster, ContainerNodePool, IAMPolicyMember]
-  ComputeNetwork: [ContainerCluster, ComputeSubnetwork]
+  ComputeNetwork: [ContainerCluster, ComputeSubnetwork, SQLInstance]
   ComputeSubnetwork: [ContainerCluster]
 
 # Beside the references that are part of a name, these lead to what takes an object along, within one API.
 otherParents: [serviceAccountRef, secretRef, folderRef, projectRef, repositoryRef, serviceRef, mapRef]
+
+# A reference whose key ends in one of these always means a kind that ends in it too.
+sureWords: [Network, Subnetwork, Account, Project, Folder, Organization, Cluster, Instance, Bucket, Topic]
