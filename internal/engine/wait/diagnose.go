@@ -172,7 +172,8 @@ func (o *tracked) unfinished(s *standing, why string) finding.Finding {
 		if s.Reason == "Outdated" {
 			fix = "run kfgke apply, or wake it by changing a label, such as " + engine.WakeLabel
 		}
-		return o.place(finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), s.Message).WithFix("%s", fix))
+		return o.place(finding.Errorf(rule.NotApplied, "%s has not been applied: %s", o.Short(), s.Message).
+			WithFix("%s", fix))
 	}
 	goal, resume := "ready", "kfgke wait"
 	if o.Gone {
