@@ -95,6 +95,15 @@ func TestDatabasesAndUsersGoWithTheirInstance(t *testing.T) {
 	p.want("reason", p.reason("SQLDatabase/runs"), "UpToDate")
 }
 
+func TestADatabaseCannotMoveToAnotherInstance(t *testing.T) {
+	p := newProject(t)
+	p.create("SQLDatabase/runs", "spec: {instanceRef: {external: db}}")
+	err := p.tryPatch("SQLDatabase/runs", "spec: {instanceRef: {external: other}}")
+	if err == nil || !strings.Contains(err.Error(), "immutable field(s): [instanceRef]") {
+		t.Errorf("got %v, want the webhook's refusal", err)
+	}
+}
+
 func TestAGrantIsItsResourceRoleAndMember(t *testing.T) {
 	for _, goes := range []string{"IAMPolicyMember/by-address", "StorageBucket/data", "IAMServiceAccount/reader"} {
 		t.Run(goes, func(t *testing.T) {

@@ -57,12 +57,14 @@ func (p *project) create(object, body string) {
 	p.reaches(object, "UpToDate")
 }
 
-func (p *project) patch(object, body string) {
+func (p *project) patch(object, body string) { kit.Must(p, p.tryPatch(object, body)) }
+
+func (p *project) tryPatch(object, body string) error {
 	data, err := yaml.YAMLToJSON([]byte(body))
 	kit.Must(p, err)
 	objects, name := p.locate(object)
 	_, err = objects.Patch(p.Context(), name, types.MergePatchType, data, metav1.PatchOptions{})
-	kit.Must(p, err)
+	return err
 }
 
 func (p *project) delete(object string) {

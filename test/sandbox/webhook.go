@@ -129,8 +129,11 @@ func specOf(object *unstructured.Unstructured) map[string]any {
 
 // The CRDs' descriptions are kept by hand, and are wrong about these fields.
 var (
-	frozenUnmarked = []string{"clusterRef", "initialNodeCount", "maxPodsPerNode", "nodeConfig.serviceAccountRef", "networkRef", "subnetworkRef"}
-	markedOnPools  = []string{"nodeConfig.labels", "queuedProvisioning.enabled"}
+	frozenUnmarked = []string{
+		"clusterRef", "instanceRef", "initialNodeCount", "maxPodsPerNode", "nodeConfig.serviceAccountRef",
+		"networkRef", "subnetworkRef",
+	}
+	markedOnPools = []string{"nodeConfig.labels", "queuedProvisioning.enabled"}
 )
 
 func frozenChanges(kind string, root apiextensionsv1.JSONSchemaProps, before, after map[string]any, insideLists bool) []string {
