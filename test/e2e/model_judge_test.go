@@ -120,9 +120,20 @@ func (w *world) judgeExit(run modelRun) {
 		w.fail(run.after, "no verdict: exit %d after %s", code, run.took)
 	case code == 1 && len(run.after.history) > len(run.before.history):
 		w.fail(run.after, "false refusal: exit 1 after %q", run.after.history[len(run.before.history):])
-	case code == 0 && run.verb == "apply":
-		w.wantReady(run.objects(), run.atExit)
-		w.wantReady(run.objects(), run.after)
+	case code == 0:
+		if w.wantRemoved(run); run.verb == "apply" {
+			w.wantReady(run.objects(), run.atExit)
+			w.wantReady(run.objects(), run.after)
+		}
+	}
+}
+
+func (w *world) wantRemoved(run modelRun) {
+	for _, o := range run.before.sorted() {
+		now := run.atExit.objects[o.key().String()]
+		if change, removed := run.removal(o); removed && now != nil && now.Metadata.UID == o.Metadata.UID {
+			w.fail(run.atExit, "false green: exit 0, and the plan's %s of %s was not made", change.Action, o.key())
+		}
 	}
 }
 

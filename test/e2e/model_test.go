@@ -31,7 +31,8 @@ const (
 // TestRandomWorkLosesNothing edits, copies, applies and deletes folders that share resources, and wants that:
 //   - no resource goes unless the confirmed plan listed it as going;
 //   - none goes while an object that stays needs it, though a folder may recreate what its own objects merely use;
-//   - exit 0 of apply means ready and in the cloud, exit 1 means an unchanged cloud, and no run hangs or crashes.
+//   - exit 0 means that what was to go is gone, and after apply that what is declared is ready and in the cloud;
+//   - exit 1 means an unchanged cloud, and no run hangs or crashes.
 func TestRandomWorkLosesNothing(t *testing.T) {
 	newUser(t) // starts the sandbox, or skips the test
 	seeds, steps := os.Getenv(seedsVariable), longSteps
