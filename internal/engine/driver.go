@@ -123,6 +123,12 @@ func byFamily[T any](d Drivers, items []T, idOf func(T) manifest.ID) [][]T {
 	return families
 }
 
+// CanAbandon reports whether an object stands for a resource that can outlive it.
+func (d Drivers) CanAbandon(id manifest.ID) bool { return d.Of(id).Abandonment(id) != nil }
+
+// Worth says what is lost with an object.
+func (d Drivers) Worth(id manifest.ID) Worth { return d.Of(id).Worth(id) }
+
 // InvestigatorOf returns the driver of an object if it can do I/O, or else nil.
 func (d Drivers) InvestigatorOf(id manifest.ID) Investigator {
 	investigator, _ := d.Of(id).(Investigator)

@@ -83,21 +83,9 @@ type Pool struct {
 
 // Add takes a log in, without the credentials that a server may have quoted.
 func (d *Document) Add(log finding.Log) {
-	log = d.Secrets.HideInLog(log)
-	for _, found := range log.Findings {
-		found.Message, found.Fix = Redact(found.Message), Redact(found.Fix)
-		detail := found.Detail
-		found.Detail = nil
-		for _, line := range detail {
-			found.Detail = append(found.Detail, Redact(line))
-		}
-		d.Findings = append(d.Findings, found)
-	}
-	all := finding.Log{Skipped: d.Skipped}
-	for _, skipped := range log.Skipped {
-		all.Skip(skipped.Check, "%s", Redact(skipped.Reason))
-	}
-	d.Skipped = all.Skipped
+	all := finding.Log{Findings: d.Findings, Skipped: d.Skipped}
+	all.Merge(d.Secrets.HideInLog(log))
+	d.Findings, d.Skipped = all.Findings, all.Skipped
 }
 
 // Report takes findings in.

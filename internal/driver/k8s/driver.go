@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/kfgke/kfgke/internal/engine"
 	"github.com/kfgke/kfgke/internal/engine/tree"
@@ -67,8 +66,7 @@ func (d Driver) Replacement(id manifest.ID) string {
 func (Driver) Review(changes []*engine.Change, graph *engine.Graph) []finding.Finding {
 	for _, change := range changes {
 		for i, field := range change.Fields {
-			isListed := func(entry string) bool { return tree.Under(field.Path, entry) }
-			change.Fields[i].Matters = change.Action == engine.Create && slices.ContainsFunc(kinds().Matters, isListed)
+			change.Fields[i].Matters = change.Action == engine.Create && tree.UnderAny(field.Path, kinds().Matters)
 		}
 		node := graph.Node(change.Ref.ID)
 		if node != nil && change.Action != engine.Unchanged && node.Group == rbacGroup && node.At("roleRef").Exists() {

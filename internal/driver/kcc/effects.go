@@ -131,7 +131,7 @@ func (e *edit) ruleFor(path manifest.Path) effectRule {
 	for _, entry := range effects() {
 		condition := tree.At(e.After, strings.Split(entry.If, ".")...)
 		fits := entry.Kind == e.Ref.Kind && (entry.If == "" || condition != nil && condition != false)
-		if fits && slices.ContainsFunc(entry.Fields, func(field string) bool { return tree.Under(path, field) }) {
+		if fits && tree.UnderAny(path, entry.Fields) {
 			return entry
 		}
 	}

@@ -58,11 +58,6 @@ var accountAddress = regexp.MustCompile(`[\w.-]+@[\w.-]+\.iam\.gserviceaccount\.
 
 // linkField reports whether there may be links below the field.
 func (l linker) linkField(n *engine.Node, f manifest.Field) bool {
-	// The nodeConfig of a removed default pool needs no resource, but the objects that it names must exist.
-	link := link
-	if RemovesDefaultPool(n.Object) && tree.Under(f.Path, "spec.nodeConfig") {
-		link = func(*engine.Node, manifest.Field, []*engine.Node) {}
-	}
 	if f.Node.Kind == yaml.ScalarNode && strings.Contains(f.Text(), "@") {
 		for _, address := range accountAddress.FindAllString(f.Text(), -1) {
 			link(n, f, l.byCloudName[address])
@@ -95,6 +90,10 @@ func looksLikeReference(f manifest.Field) bool {
 }
 
 func link(n *engine.Node, f manifest.Field, targets []*engine.Node) {
+	// The nodeConfig of a removed default pool needs no resource, though the objects that it names must exist.
+	if RemovesDefaultPool(n.Object) && tree.Under(f.Path, "spec.nodeConfig") {
+		return
+	}
 	for _, target := range targets {
 		switch {
 		case target == n:
@@ -115,8 +114,11 @@ func livesIn(n *engine.Node, f manifest.Field, target manifest.ID) bool {
 	if isGrant(n.Object) { // a role goes with its resource, and means nothing once its member has gone
 		return key == "resourceRef" || key == "member" || key == "memberFrom"
 	}
-	isParentKey := slices.Contains(parents, key) || slices.Contains(deletion().OtherParents, key)
-	return len(f.Path) == 2 && isParentKey && n.Group == target.Group
+	return len(f.Path) == 2 && isParentKey(key) && n.Group == target.Group
+}
+
+func isParentKey(key string) bool {
+	return slices.Contains(parents, key) || slices.Contains(deletion().OtherParents, key)
 }
 
 var lastWord = regexp.MustCompile(`([A-Z]|^[a-z])[a-z0-9]*$`)
@@ -139,11 +141,10 @@ func ofKind(reference Reference, candidates []*engine.Node) []*engine.Node {
 			related = append(related, n)
 		}
 	}
-	isParent := slices.Contains(parents, reference.Key) || slices.Contains(deletion().OtherParents, reference.Key)
 	switch {
 	case len(related) > 0 && slices.Contains(parents, reference.Key):
 		return related
-	case len(fitting) > 0 || reference.Kind != "" || isParent || slices.Contains(deletion().SureWords, word):
+	case len(fitting) > 0, reference.Kind != "", isParentKey(reference.Key), slices.Contains(deletion().SureWords, word):
 		return fitting
 	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(n *engine.Node) bool { return n.ID == from.ID })

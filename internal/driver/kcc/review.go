@@ -44,8 +44,7 @@ func markWhatMatters(change *engine.Change) {
 	}
 	shown := slices.Concat(review().Every, review().Kinds[change.Ref.Kind])
 	for i, field := range change.Fields {
-		covers := func(entry string) bool { return tree.Under(field.Path, entry) }
-		change.Fields[i].Matters = slices.ContainsFunc(shown, covers)
+		change.Fields[i].Matters = tree.UnderAny(field.Path, shown)
 	}
 }
 

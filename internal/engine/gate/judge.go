@@ -88,7 +88,7 @@ func newJudge(intent Intent, world *World) *judge {
 		if node == nil || request.Live != nil && string(request.Live.UID) != node.At("metadata.uid").Text() {
 			continue
 		}
-		it := &item{Request: request, node: node, worth: j.Drivers.Of(node.ID).Worth(node.ID)}
+		it := &item{Request: request, node: node, worth: j.Drivers.Worth(node.ID)}
 		it.identity = node.Identity
 		j.items, j.byID[node.ID] = append(j.items, it), it
 		if !it.Untouched {
@@ -141,13 +141,11 @@ func (j *judge) vet(it *item) {
 	}
 }
 
-func (j *judge) canAbandon(id manifest.ID) bool { return j.Drivers.Of(id).Abandonment(id) != nil }
-
 // honourAbandon reads the source too, whose policy may not have been applied yet.
 func (j *judge) honourAbandon(it *item) {
 	driver := j.Drivers.Of(it.id())
 	asked := j.Abandon || driver.Abandons(it.node.Object) || it.Source != nil && driver.Abandons(it.Source)
-	if asked && j.canAbandon(it.id()) {
+	if asked && j.Drivers.CanAbandon(it.id()) {
 		j.decide(it, Abandon, "the cloud resource stays")
 		it.handedOver = it.markedForTwin || it.node.NeverDeleted
 	}
@@ -190,7 +188,7 @@ func (j *judge) keepByKind() {
 		switch {
 		case it.Reason != Teardown || it.Outcome == Keep || it.Outcome == Refuse:
 		case it.worth == engine.Safe || it.worth == engine.Cluster:
-		case leavesAll && j.canAbandon(it.id()):
+		case leavesAll && j.Drivers.CanAbandon(it.id()):
 			j.decide(it, Abandon, "the cloud resource stays")
 		case it.worth == engine.Container:
 			j.decide(it, Keep, "kept: it may hold what others applied")
@@ -247,7 +245,7 @@ func (j *judge) isMarked(o *manifest.Object) bool {
 			return false
 		}
 	}
-	return j.canAbandon(o.ID)
+	return j.Drivers.CanAbandon(o.ID)
 }
 
 func (j *judge) requested() []manifest.ID {

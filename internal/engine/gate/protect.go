@@ -89,10 +89,10 @@ func (j *judge) removed(nodes []*engine.Node) (items []*item) {
 // takerOf returns the item that Kubernetes deletes an object with, if nothing speaks against that.
 func (j *judge) takerOf(n *engine.Node) *item {
 	holders := j.removed(holdersOf(n))
-	if len(holders) == 0 || j.declared[n.ID] || inventoryOf(n) != "" || j.canAbandon(n.ID) {
+	if len(holders) == 0 || j.declared[n.ID] || inventoryOf(n) != "" || j.Drivers.CanAbandon(n.ID) {
 		return nil
 	}
-	switch worth := j.Drivers.Of(n.ID).Worth(n.ID); {
+	switch worth := j.Drivers.Worth(n.ID); {
 	case worth == engine.Container: // what it holds has not been looked at
 	case worth.SafeToPrune(), worth == engine.Unknown && j.ownerGoes(n), j.allowed(n.ID):
 		return holders[0]
@@ -204,7 +204,7 @@ func (j *judge) protectFromRecreates(n *engine.Node) {
 
 // leave lets a resource run on. An object that is its own resource can only be kept.
 func (j *judge) leave(it *item, note string) {
-	if j.canAbandon(it.id()) {
+	if j.Drivers.CanAbandon(it.id()) {
 		j.decide(it, Abandon, note)
 	} else {
 		j.decide(it, Keep, note)
@@ -254,12 +254,12 @@ func (j *judge) stayBesideCluster(it, cluster *item) {
 }
 
 func (j *judge) isCluster(n *engine.Node) bool {
-	return j.Drivers.Of(n.ID).Worth(n.ID) == engine.Cluster
+	return j.Drivers.Worth(n.ID) == engine.Cluster
 }
 
 func (j *judge) mayServeAnyCluster(it *item) bool {
 	ofOneCluster := j.isCluster(it.node) || slices.ContainsFunc(it.node.Parents, j.isCluster)
-	return !ofOneCluster && it.Reason != Recreate && j.canAbandon(it.id())
+	return !ofOneCluster && it.Reason != Recreate && j.Drivers.CanAbandon(it.id())
 }
 
 // releaseAlong leaves a released object whole: what lives in it, and what work on it may use, is released too.

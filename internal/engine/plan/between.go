@@ -36,7 +36,7 @@ func Between(previous []*manifest.Object, target Target, options Options) *Plan 
 // revise plans one object against its older self.
 func (p *planner) revise(old, o *manifest.Object) *draft {
 	d := p.newDraft(o)
-	d.Before = p.create(old).Body
+	d.Before = p.prepareNew(old).Body
 	d.findings = p.Drivers.Of(o.ID).Prepare(&d.Edit)
 	d.After = d.Body
 	p.compare(d)

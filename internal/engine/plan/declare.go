@@ -48,9 +48,15 @@ func (p *planner) newDraft(o *manifest.Object) *draft {
 	return d
 }
 
-func (p *planner) create(o *manifest.Object) *draft {
+// prepareNew works out the body of a first apply.
+func (p *planner) prepareNew(o *manifest.Object) *draft {
 	d := p.newDraft(o)
 	d.findings = p.Drivers.Of(o.ID).Prepare(&d.Edit)
+	return d
+}
+
+func (p *planner) create(o *manifest.Object) *draft {
+	d := p.prepareNew(o)
 	d.After, d.Fields = d.Body, fieldChanges(o.ID, nil, d.Body)
 	return d
 }
@@ -114,7 +120,7 @@ func (p *planner) reportOtherHomes() {
 	}
 	fix := "if that is this folder's, what it lists still runs: to go on using it, pass --inventory " +
 		homes[0] + "/" + p.Inventory.ID
-	lostByAbandoning := func(o *manifest.Object) bool { return !p.standsForResource(o.ID) && !o.IsNamespace() }
+	lostByAbandoning := func(o *manifest.Object) bool { return !p.Drivers.CanAbandon(o.ID) && !o.IsNamespace() }
 	if !slices.ContainsFunc(p.Objects, lostByAbandoning) {
 		fix += ". To move, undo the change of project or namespace, run `kfgke delete --abandon`, " +
 			"which leaves every cloud resource, and make the change again"

@@ -69,7 +69,7 @@ func (p *planner) leave(ref kube.Ref) *engine.Change {
 	change := engine.NewChange(engine.Delete, ref)
 	switch {
 	case p.Prune:
-	case p.Drivers.Of(ref.ID).Worth(ref.ID) == engine.Cluster:
+	case p.Drivers.Worth(ref.ID) == engine.Cluster:
 		change.Action = engine.Orphan
 		change.Note = "it left the source and still runs; if this folder is a copy, give it its own inventory"
 	default:

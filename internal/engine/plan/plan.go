@@ -4,6 +4,7 @@ package plan
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -86,6 +87,8 @@ type planner struct {
 	Options
 	drafts []*draft
 	byID   map[manifest.ID]*draft
+	// declared is asDeclared, worked out once. It is first called after the dry run.
+	declared func() []*manifest.Object
 	// asMeant is engine.Edit's.
 	asMeant bool
 	// previous holds a Git revision's objects.
@@ -100,7 +103,9 @@ type planner struct {
 }
 
 func newPlanner(target Target, options Options) *planner {
-	return &planner{Plan: &Plan{Target: target}, Options: options, byID: map[manifest.ID]*draft{}}
+	p := &planner{Plan: &Plan{Target: target}, Options: options, byID: map[manifest.ID]*draft{}}
+	p.declared = sync.OnceValue(p.asDeclared)
+	return p
 }
 
 // Make compares a source with the cluster. An error means that the cluster could not be asked.
@@ -145,13 +150,13 @@ func (p *planner) finish() *Plan {
 	return p.Plan
 }
 
-// declared returns the source's objects as they will be. The server knows more of them than the source
+// asDeclared returns the source's objects as they will be. The server knows more of them than the source
 // may state, such as a namespace's project.
-func (p *planner) declared() []*manifest.Object {
+func (p *planner) asDeclared() []*manifest.Object {
 	objects := make([]*manifest.Object, len(p.drafts))
 	for i, d := range p.drafts {
 		switch {
-		case !p.standsForResource(d.Ref.ID):
+		case !p.Drivers.CanAbandon(d.Ref.ID):
 			objects[i] = d.Source
 		case d.admitted != nil:
 			objects[i] = d.admitted.Manifest()
@@ -170,10 +175,6 @@ func (p *planner) left() (objects []*manifest.Object) {
 		}
 	}
 	return append(objects, p.previous...)
-}
-
-func (p *planner) standsForResource(id manifest.ID) bool {
-	return p.Drivers.Of(id).Abandonment(id) != nil
 }
 
 // reportEdits blames a parent alone where one edited line blocks its children too: renaming them would not help.

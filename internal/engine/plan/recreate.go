@@ -45,14 +45,14 @@ func (p *planner) existing() []*manifest.Object {
 }
 
 func (p *planner) recreate(d *draft, why string) {
-	d.Action, d.Note, d.Body = engine.Recreate, why, p.create(d.Source).Body
+	d.Action, d.Note, d.Body = engine.Recreate, why, p.prepareNew(d.Source).Body
 	d.Adopt, d.Unannounced, d.findings = false, false, nil
 }
 
 // planTerminating does not finish, unasked, what someone else began, unless nothing else depends on it.
 func (p *planner) planTerminating(d *draft, now *engine.Graph) {
 	id := d.Ref.ID
-	if p.Drivers.Of(id).Worth(id).SafeToPrune() && len(p.childrenOf(d, now)) == 0 {
+	if p.Drivers.Worth(id).SafeToPrune() && len(p.childrenOf(d, now)) == 0 {
 		p.recreate(d, "it is being deleted, and is created again once it is gone")
 		return
 	}

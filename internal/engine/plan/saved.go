@@ -53,7 +53,7 @@ func (p *Plan) bodies() map[string]tree.Tree {
 	unmarked := newPlanner(Target{Drivers: p.Drivers}, Options{})
 	bodies := map[string]tree.Tree{}
 	for _, o := range p.Objects {
-		bodies[o.String()] = unmarked.create(o).Body
+		bodies[o.String()] = unmarked.prepareNew(o).Body
 	}
 	return bodies
 }

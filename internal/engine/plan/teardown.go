@@ -72,7 +72,7 @@ func (p *planner) reportNotOurs() {
 		}
 		severity := finding.Warning
 		// A cluster would be left without its pools.
-		if len(p.Deletions.Requests) == 0 || p.Drivers.Of(o.ID).Worth(o.ID) == engine.Cluster {
+		if len(p.Deletions.Requests) == 0 || p.Drivers.Worth(o.ID) == engine.Cluster {
 			severity = finding.Error
 		}
 		p.Add(o.Root().Findingf(severity, rule.NotOurs,

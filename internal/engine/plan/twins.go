@@ -28,7 +28,7 @@ func (p *planner) findTwins(ctx context.Context) error {
 		return err
 	}
 	p.reportUnlisted(others)
-	objects := p.declared()
+	objects := slices.Clone(p.declared())
 	for _, id := range slices.SortedFunc(maps.Keys(others), manifest.ID.Compare) {
 		objects = append(objects, others[id].Manifest())
 	}
@@ -82,7 +82,7 @@ func (p *planner) reportTwin(d *draft, twin *engine.Node, live *kube.Object) {
 func (p *planner) othersOfSameKinds(ctx context.Context) (kube.Snapshot, error) {
 	namespaces := map[kube.Type]sets.Set[string]{}
 	for _, d := range p.drafts {
-		if t := d.Ref.Type(); p.standsForResource(d.Ref.ID) {
+		if t := d.Ref.Type(); p.Drivers.CanAbandon(d.Ref.ID) {
 			namespaces[t] = namespaces[t].Union(sets.New(d.Ref.Namespace))
 		}
 	}

@@ -48,7 +48,7 @@ func (p *planner) newerParent(d *draft, node *engine.Node) string {
 	}
 	// A policy loses its binding with the account that it names.
 	for _, n := range node.Uses {
-		if used := p.byID[n.ID]; used != nil && used.Action == engine.Recreate && p.standsForResource(n.ID) {
+		if used := p.byID[n.ID]; used != nil && used.Action == engine.Recreate && p.Drivers.CanAbandon(n.ID) {
 			return n.Short()
 		}
 	}

@@ -3,6 +3,7 @@ package tree
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/kfgke/kfgke/internal/manifest"
@@ -117,6 +118,11 @@ func pattern(path manifest.Path) string {
 func Under(path manifest.Path, entry string) bool {
 	rest, ok := strings.CutPrefix(pattern(path), entry)
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// UnderAny is Under for several entries.
+func UnderAny(path manifest.Path, entries []string) bool {
+	return slices.ContainsFunc(entries, func(entry string) bool { return Under(path, entry) })
 }
 
 // Show writes a field's value on one line.
